@@ -1,0 +1,76 @@
+package support
+
+import (
+	"context"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+)
+
+// A Client runs scripts. Every go-redis client is one: standalone, Sentinel,
+// Cluster, Ring, Conn, Tx and AutoPipeliner. A pipeline is not, since it has no
+// reply to give until it is executed.
+type Client interface {
+	Process(ctx context.Context, cmd redis.Cmder) error
+	Pipeline() redis.Pipeliner
+	TxPipeline() redis.Pipeliner
+	AddHook(hook redis.Hook)
+}
+
+// Running a script at most once needs go-redis v9.19.0 or later.
+var _ = redis.Cmder.NoRetry
+
+// luaUnwrap returns the go-redis client behind one that Coalesce made.
+func luaUnwrap(c Client) Client {
+	if wrapper, ok := c.(interface{ Unwrap() any }); ok {
+		if inner, ok := wrapper.Unwrap().(Client); ok {
+			return inner
+		}
+	}
+	return c
+}
+
+// luaRetryOptions returns how often c is set to retry, and its shortest and longest pause.
+func luaRetryOptions(c Client) (retries int, shortest, longest time.Duration) {
+	switch c := c.(type) {
+	case interface{ Options() *redis.Options }:
+		o := c.Options()
+		return o.MaxRetries, o.MinRetryBackoff, o.MaxRetryBackoff
+	case interface{ Options() *redis.ClusterOptions }:
+		o := c.Options()
+		return o.MaxRedirects, o.MinRetryBackoff, o.MaxRetryBackoff
+	case interface{ Options() *redis.RingOptions }:
+		o := c.Options()
+		return o.MaxRetries, o.MinRetryBackoff, o.MaxRetryBackoff
+	}
+	return 3, 10 * time.Millisecond, time.Second
+}
+
+// luaSameShard reports false if c is a Ring that keeps the keys on different
+// shards. A Ring looks only at the first key, and would put the rest beside it.
+func luaSameShard(c Client, keys []any) bool {
+	ring, ok := c.(interface {
+		GetShardClientForKey(key string) (*redis.Client, error)
+	})
+	if !ok {
+		return true
+	}
+	var first *redis.Client
+	for i, key := range keys {
+		shard, _ := ring.GetShardClientForKey(key.(string)) // with no shard up, the call itself will say so
+		if i == 0 {
+			first = shard
+		} else if shard != first {
+			return false
+		}
+	}
+	return true
+}
+
+// luaReroute has a cluster client ask again which node serves which keys. It does
+// not after a failed command that it may not retry, and would miss a failover.
+func luaReroute(ctx context.Context, c Client) {
+	if cluster, ok := c.(interface{ ReloadState(context.Context) }); ok {
+		cluster.ReloadState(ctx)
+	}
+}

@@ -1,0 +1,156 @@
+package support
+
+import (
+	"context"
+	"errors"
+	"io"
+	"math/rand/v2"
+	"net"
+	"sync"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+)
+
+// luaRun runs a call and decodes its reply.
+func luaRun[T any](ctx context.Context, c Client, call *luaCall, decode func(any) (T, error)) (T, error) {
+	call.send(ctx, c)
+	return luaResult(call, decode)
+}
+
+// luaRunOptional runs a call whose reply may be nil or false.
+func luaRunOptional[T any](ctx context.Context, c Client, call *luaCall, decode func(any) (T, error)) (T, bool, error) {
+	call.send(ctx, c)
+	return luaOptionalResult(call, decode)
+}
+
+// luaRunNone runs a call whose reply does not matter.
+func luaRunNone(ctx context.Context, c Client, call *luaCall) error {
+	call.send(ctx, c)
+	return call.err()
+}
+
+// send sends the call, and sends it again for as long as that is safe and may help.
+func (c *luaCall) send(ctx context.Context, client Client) {
+	direct := luaUnwrap(client)
+	if !c.check(direct) {
+		return
+	}
+	c.setCommand(false, c.script.readOnly && !luaLacksEvalRO(direct))
+	var lost error // why an earlier attempt got no reply
+	for retry := 0; ; retry++ {
+		c.attempt(ctx, client)
+		for c.adapt(direct) {
+			c.attempt(ctx, direct)
+		}
+		if c.failure == nil || c.state == luaRan {
+			return
+		}
+		if c.state == luaSent {
+			lost = c.failure
+		}
+		if !c.prepareRetry(ctx, direct, retry) {
+			break
+		}
+		client = direct
+	}
+	if lost != nil && c.state == luaNotRun {
+		c.state, c.failure = luaSent, errors.Join(lost, c.failure)
+	}
+}
+
+// check reports whether the call may be sent to client. If not, the call has failed.
+func (c *luaCall) check(client Client) bool {
+	if c.failure == nil && c.numKeys > 1 && !luaSameShard(client, c.keys()) {
+		c.failure = luaSpreadError(c.keys(), errors.New("the keys are on different shards of the ring"))
+	}
+	return c.failure == nil
+}
+
+func (c *luaCall) attempt(ctx context.Context, client Client) {
+	c.state = luaNotRun
+	c.SetErr(ctx.Err())
+	if c.failure != nil {
+		return
+	}
+	err := client.Process(ctx, c)
+	if err == nil {
+		err = c.Err() // an asynchronous AutoPipeliner waits here
+	}
+	if c.failure == nil {
+		c.SetErr(err)
+	}
+}
+
+// adapt changes the command, and reports true, if the server turned it down for
+// want of the script or, as Redis 6.2 does, of EVALSHA_RO.
+func (c *luaCall) adapt(client Client) bool {
+	if c.failure == nil || c.state != luaNotRun {
+		return false
+	}
+	readOnly := c.Name() == "evalsha_ro" || c.Name() == "eval_ro"
+	switch {
+	case !c.withSource && redis.HasErrorPrefix(c.failure, "NOSCRIPT"):
+		c.setCommand(true, readOnly)
+	case readOnly && redis.HasErrorPrefix(c.failure, "unknown command"):
+		c.setCommand(c.withSource, false)
+		if luaLongLived(client) {
+			luaWithoutEvalRO.Store(client, true)
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+// luaWithoutEvalRO holds the clients whose server has no EVALSHA_RO.
+var luaWithoutEvalRO sync.Map
+
+func luaLacksEvalRO(c Client) bool {
+	if !luaLongLived(c) {
+		return false
+	}
+	_, found := luaWithoutEvalRO.Load(c)
+	return found
+}
+
+func luaLongLived(c Client) bool {
+	switch c.(type) {
+	case *redis.Client, *redis.ClusterClient, *redis.Ring:
+		return true
+	}
+	return false
+}
+
+// prepareRetry reports whether a call that the script did not answer is to be
+// sent again, after pausing as the client's options say.
+func (c *luaCall) prepareRetry(ctx context.Context, client Client, retry int) bool {
+	if !luaPassing(c.failure) {
+		return false
+	}
+	luaReroute(ctx, client)
+	retries, shortest, longest := luaRetryOptions(client)
+	if retry >= retries || c.state == luaSent && !c.script.readOnly && !c.script.idempotent {
+		return false
+	}
+	select {
+	case <-time.After(min(shortest+rand.N(shortest<<min(retry+1, 16)+1), longest)):
+		return true
+	case <-ctx.Done():
+		if !errors.Is(c.failure, ctx.Err()) {
+			c.failure = errors.Join(c.failure, ctx.Err())
+		}
+		return false
+	}
+}
+
+// luaPassing reports whether err comes from a trouble that tends to pass.
+func luaPassing(err error) bool {
+	if luaIsReply(err) {
+		message, _ := luaParseError(err)
+		return luaPassingRefusal.MatchString(message)
+	}
+	var netErr net.Error
+	return errors.As(err, &netErr) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) ||
+		errors.Is(err, redis.ErrPoolTimeout)
+}

@@ -8,9 +8,8 @@ import (
 
 // A global is a name in the sandbox: "unpack", "table" or "table.getn".
 type global struct {
-	name    string
-	luaType string
-	on      Servers
+	name string
+	on   Servers
 }
 
 // Global returns the servers whose sandbox has a global ("unpack") or a library member ("table.getn").

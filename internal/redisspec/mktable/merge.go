@@ -34,7 +34,7 @@ type servers uint16
 
 type table struct {
 	commands map[string]*command
-	globals  map[string]*global
+	globals  map[string]servers
 }
 
 type command struct {
@@ -48,14 +48,9 @@ type form struct {
 	syntax string
 }
 
-type global struct {
-	on      servers
-	luaType string
-}
-
 // merge builds the table. Where it has to guess about a release, it guesses that more is allowed.
 func merge(reports map[release]*report) (*table, error) {
-	t := &table{map[string]*command{}, map[string]*global{}}
+	t := &table{map[string]*command{}, map[string]servers{}}
 	// Newest first, so that forms take their names from the newest documentation.
 	for i, r := range slices.Backward(releases) {
 		source := nextReport(reports, r, func(*report) bool { return true })
@@ -64,11 +59,8 @@ func merge(reports map[release]*report) (*table, error) {
 			return nil, fmt.Errorf("no binary of %s %v or later", r.product, max(r.version, 70))
 		}
 		bit := servers(1) << i
-		for name, luaType := range source.globals {
-			if t.globals[name] == nil {
-				t.globals[name] = &global{luaType: luaType}
-			}
-			t.globals[name].on |= bit
+		for _, name := range source.globals {
+			t.globals[name] |= bit
 		}
 		for name, in := range commandsOf(r, source, documented) {
 			t.addCommand(name, in, documented.docs[name], r.version, bit)

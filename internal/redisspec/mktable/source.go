@@ -31,7 +31,7 @@ func (t *table) source() ([]byte, error) {
 	}
 	b.WriteString("}\n\nvar globals = []global{\n")
 	for _, name := range slices.Sorted(maps.Keys(t.globals)) {
-		fmt.Fprintf(&b, "{%q, %q, %v},\n", name, t.globals[name].luaType, t.globals[name].on)
+		fmt.Fprintf(&b, "{%q, %v},\n", name, t.globals[name])
 	}
 	b.WriteString("}\n")
 	return format.Source(b.Bytes())

@@ -19,8 +19,8 @@ import (
 type report struct {
 	release  release
 	commands map[string]info
-	docs     map[string]doc    // empty before 7.0
-	globals  map[string]string // Lua type by name
+	docs     map[string]doc // empty before 7.0
+	globals  []string
 }
 
 // An info is an entry of COMMAND.
@@ -46,13 +46,13 @@ const listGlobals = `
 local found = {}
 for name, value in pairs(_G) do
   if not name:find('^f_') and not name:find('^__') then
-    found[name] = type(value)
+    table.insert(found, name)
     if type(value) == 'table' and name ~= '_G' then
-      for member, v in pairs(value) do found[name .. '.' .. member] = type(v) end
+      for member in pairs(value) do table.insert(found, name .. '.' .. member) end
     end
   end
 end
-return cjson.encode(found)`
+return found`
 
 // survey starts a server on a socket of its own and questions it.
 func survey(ctx context.Context, binary string) (*report, error) {
@@ -83,11 +83,7 @@ func survey(ctx context.Context, binary string) (*report, error) {
 	}
 	r.release.version = parseVersion(cmp.Or(about["Server"]["valkey_version"], about["Server"]["redis_version"]))
 
-	globals, err := c.Eval(ctx, listGlobals, nil).Text()
-	if err != nil {
-		return nil, err
-	}
-	if err := json.Unmarshal([]byte(globals), &r.globals); err != nil {
+	if r.globals, err = c.Eval(ctx, listGlobals, nil).StringSlice(); err != nil {
 		return nil, err
 	}
 	commands, err := c.Do(ctx, "COMMAND").Slice()

@@ -1,15 +1,16 @@
 package redistest
 
 import (
-	"bytes"
-	"context"
 	"fmt"
+	"math/rand/v2"
 	"net"
+	"os"
 	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
 	"strconv"
 	"time"
-
-	"github.com/redis/go-redis/v9"
 )
 
 // patience is how long anything may take, on however busy a machine.
@@ -28,13 +29,12 @@ type process struct {
 
 func (p *process) addr() string { return net.JoinHostPort("127.0.0.1", strconv.Itoa(p.port)) }
 
-// startOnFreePort tries several ports, since another program may take one
-// between the moment it is found free and the moment the server binds it.
+// startOnFreePort tries ports until the server gets one. Looking for a free one
+// first would not help, since another program could take it in the meantime.
 func (p *process) startOnFreePort() (err error) {
 	for range 10 {
-		if p.port, err = freePort(); err != nil {
-			return err
-		}
+		// Below the range of outgoing connections, even with the 10,000 that a cluster's bus adds.
+		p.port = 10000 + rand.IntN(10000)
 		if err = p.start(); err == nil {
 			return nil
 		}
@@ -42,21 +42,24 @@ func (p *process) startOnFreePort() (err error) {
 	return err
 }
 
-func freePort() (int, error) {
-	l, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return 0, err
-	}
-	defer l.Close()
-	return l.Addr().(*net.TCPAddr).Port, nil
-}
-
-// start runs the program and waits until it answers.
+// start runs the program and waits until it listens.
 func (p *process) start() error {
-	args := []string{"--bind", "127.0.0.1", "--port", strconv.Itoa(p.port), "--save", ""}
-	cmd := exec.Command(p.program, append(args, p.args...)...)
-	var log bytes.Buffer
-	cmd.Dir, cmd.Stdout, cmd.Stderr = p.dir, &log, &log
+	// Sentinel needs a configuration file that it can write to.
+	config := filepath.Join(p.dir, "server.conf")
+	settings := fmt.Sprintf("bind 127.0.0.1\nport %d\n", p.port)
+	if !slices.Contains(p.args, "--sentinel") {
+		settings += "save \"\"\n"
+	}
+	if err := os.WriteFile(config, []byte(settings), 0o600); err != nil {
+		return err
+	}
+	cmd := exec.Command(p.program, append([]string{config}, p.args...)...)
+	log, err := os.Create(filepath.Join(p.dir, "server.log"))
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	cmd.Dir, cmd.Stdout, cmd.Stderr = p.dir, log, log
 	dieWithParent(cmd)
 	if err := cmd.Start(); err != nil {
 		return err
@@ -71,27 +74,22 @@ func (p *process) start() error {
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); {
 		select {
 		case <-exited:
-			return fmt.Errorf("%s exited:\n%s", p.program, &log)
+			return fmt.Errorf("%s exited:\n%s", p.program, p.log())
 		case <-time.After(5 * time.Millisecond):
 		}
-		if p.answers() {
+		if readyLine.Match(p.log()) {
 			return nil
 		}
 	}
 	p.kill()
-	return fmt.Errorf("%s does not answer:\n%s", p.program, &log)
+	return fmt.Errorf("%s does not start:\n%s", p.program, p.log())
 }
 
-// answers reports whether the port is served, and by this process.
-func (p *process) answers() bool {
-	conn, err := net.Dial("tcp", p.addr())
-	if err != nil {
-		return false
-	}
-	conn.Close()
-	c := redis.NewClient(&redis.Options{Addr: p.addr(), MaxRetries: -1})
-	defer c.Close()
-	return c.InfoMap(context.Background(), "server").Item("Server", "process_id") == strconv.Itoa(p.cmd.Process.Pid)
+var readyLine = regexp.MustCompile(`Ready to accept connections|Sentinel ID is`)
+
+func (p *process) log() []byte {
+	log, _ := os.ReadFile(filepath.Join(p.dir, "server.log")) // start has just created it
+	return log
 }
 
 func (p *process) kill() {

@@ -7,11 +7,13 @@
 package redistest
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/alicebob/miniredis/v2"
@@ -47,7 +49,11 @@ func StartAny(t testing.TB) *Server {
 func Each(t *testing.T, test func(*testing.T, *Server)) {
 	t.Helper()
 	for _, program := range programs(t) {
-		t.Run(label(t, program), func(t *testing.T) { test(t, start(t, program)) })
+		version, err := identify(program)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Run(version.String(), func(t *testing.T) { test(t, start(t, program)) })
 	}
 }
 
@@ -61,35 +67,55 @@ func (s *Server) Client(t testing.TB) *redis.Client {
 // String returns the server's name and version, such as "redis-7.0".
 func (s *Server) String() string { return fmt.Sprintf("%s-%d.%d", s.Name, s.Major, s.Minor) }
 
+// Launch starts a real server outside a test, with its files in dir. The caller must [Server.Kill] it.
+func Launch(dir string) (*Server, error) {
+	found := installed()
+	if len(found) == 0 {
+		return nil, errNoServer
+	}
+	return launch(found[0], dir)
+}
+
+var errNoServer = errors.New("a real server is needed: install redis-server or valkey-server")
+
 func start(t testing.TB, program string, args ...string) *Server {
 	t.Helper()
-	s := identify(t, program)
-	s.process = &process{program: program, args: args, dir: t.TempDir()}
-	t.Cleanup(s.process.kill)
-	if err := s.process.startOnFreePort(); err != nil {
+	s, err := launch(program, t.TempDir(), args...)
+	if err != nil {
 		t.Fatal(err)
 	}
-	s.Addr = s.process.addr()
+	t.Cleanup(s.Kill)
 	return s
 }
 
-func label(t testing.TB, program string) string { return identify(t, program).String() }
+func launch(program, dir string, args ...string) (*Server, error) {
+	s, err := identify(program)
+	if err != nil {
+		return nil, err
+	}
+	s.process = &process{program: program, args: args, dir: dir}
+	if err := s.process.startOnFreePort(); err != nil {
+		return nil, err
+	}
+	s.Addr = s.process.addr()
+	return s, nil
+}
 
 var versionLine = regexp.MustCompile(`^(Redis|Valkey) server v=(\d+\.\d+)`)
 
 // identify returns a Server that has only the name and version of program.
-func identify(t testing.TB, program string) *Server {
-	t.Helper()
+func identify(program string) (*Server, error) {
 	out, err := exec.Command(program, "--version").Output()
+	if err != nil {
+		return nil, err
+	}
 	m := versionLine.FindStringSubmatch(string(out))
 	if m == nil {
-		t.Fatalf("%s --version printed %q (error: %v)", program, out, err)
+		return nil, fmt.Errorf("%s --version printed %q", program, out)
 	}
-	s := &Server{Name: map[string]string{"Redis": "redis", "Valkey": "valkey"}[m[1]]}
-	if _, err := fmt.Sscanf(m[2], "%d.%d", &s.Major, &s.Minor); err != nil {
-		t.Fatal(err)
-	}
-	return s
+	s := &Server{Name: strings.ToLower(m[1])}
+	_, err = fmt.Sscanf(m[2], "%d.%d", &s.Major, &s.Minor)
+	return s, err
 }
 
 // programs returns the server programs, and ends the test if there are none.
@@ -97,11 +123,10 @@ func programs(t testing.TB) []string {
 	t.Helper()
 	found := installed()
 	if len(found) == 0 {
-		const advice = "this test needs a real server: install redis-server or valkey-server"
 		if os.Getenv("LUAGEN_TEST_REQUIRE_SERVER") != "" {
-			t.Fatal(advice)
+			t.Fatal(errNoServer)
 		}
-		t.Skip(advice)
+		t.Skip(errNoServer)
 	}
 	return found
 }

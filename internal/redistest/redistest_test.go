@@ -18,7 +18,7 @@ func TestEachKnowsTheVersion(t *testing.T) {
 func TestServerEndsWithItsTest(t *testing.T) {
 	var s *Server
 	t.Run("owner", func(t *testing.T) { s = Start(t) })
-	if s != nil && s.process.answers() {
+	if s != nil && s.process.cmd.ProcessState == nil {
 		t.Error("the server outlived its test")
 	}
 }

@@ -10,8 +10,8 @@ import (
 )
 
 // A Batch sends script calls and ordinary commands in order, in one round trip
-// to each server. Nothing in it is retried. It is empty again after Exec, and is
-// not safe for concurrent use.
+// to each server. Its calls are never retried. It is empty again after Exec, and
+// is not safe for concurrent use.
 type Batch struct {
 	client  Client
 	pipe    redis.Pipeliner
@@ -72,15 +72,16 @@ type luaNotExecuted struct{}
 
 func (luaNotExecuted) Error() string { return "no result yet: call Exec on the batch first" }
 
-// Exec sends the batch and returns its first error. Each call and command also
-// has a result of its own, whatever happened to the others.
+// Exec sends the batch. It returns an error that matches [ErrOutcomeUnknown] if any
+// call has one, and otherwise the first error. Each call and command also has a
+// result of its own, whatever happened to the others.
 func (b *Batch) Exec(ctx context.Context) error {
 	first := b.refused
 	b.refused = nil
 	cmds := b.pipe.Cmds()
 	err := ctx.Err()
 	if b.tx {
-		err = cmp.Or(err, first, b.checkShards(cmds))
+		err = cmp.Or(err, first, luaCheckShards(b.client, luaKeys(cmds)))
 	}
 	if err != nil {
 		for _, cmd := range cmds {
@@ -91,10 +92,16 @@ func (b *Batch) Exec(ctx context.Context) error {
 	}
 
 	err = luaExec(ctx, b.client, b.pipe)
+	if b.tx && redis.HasErrorPrefix(err, "CROSSSLOT Keys") {
+		return luaSpreadError(luaKeys(cmds), err)
+	}
 	for _, cmd := range cmds {
 		switch cmd := cmd.(type) {
 		case luaPreload:
 		case *luaCall:
+			if cmd.state == luaSent {
+				return cmd.err()
+			}
 			first = cmp.Or(first, cmd.err())
 		default:
 			if first == nil && !errors.Is(cmd.Err(), redis.Nil) {
@@ -108,18 +115,14 @@ func (b *Batch) Exec(ctx context.Context) error {
 	return cmp.Or(first, err)
 }
 
-// checkShards refuses a transaction that a Ring would split into several.
-func (b *Batch) checkShards(cmds []redis.Cmder) error {
-	var keys []any
+// luaKeys returns the keys of the calls among cmds.
+func luaKeys(cmds []redis.Cmder) (keys []any) {
 	for _, cmd := range cmds {
 		if call, ok := cmd.(*luaCall); ok {
 			keys = append(keys, call.keys()...)
 		}
 	}
-	if luaSameShard(b.client, keys) {
-		return nil
-	}
-	return luaSpreadError(keys, errors.New("the transaction's keys are on different shards of the ring"))
+	return keys
 }
 
 // luaExec executes a pipeline and sees to it that every call has an outcome.

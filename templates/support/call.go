@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/redis/go-redis/v9"
 )
@@ -14,7 +15,8 @@ type luaCall struct {
 
 	script     *luaScript
 	numKeys    int
-	withSource bool
+	withSource bool // sent as EVAL, not EVALSHA
+	readOnly   bool // sent as the _RO form of either
 	state      luaState
 	failure    error // as go-redis reported it; nil for a nil reply
 
@@ -47,10 +49,11 @@ func (s *luaScript) refuse(err error) *luaCall {
 	return &luaCall{script: s, failure: err}
 }
 
-func (c *luaCall) keys() []any { return c.Args()[3 : 3+c.numKeys] }
+func (c *luaCall) params() []any { return c.Args()[3:] }
+func (c *luaCall) keys() []any   { return c.params()[:c.numKeys] }
 
 func (c *luaCall) setCommand(withSource, readOnly bool) {
-	c.withSource = withSource
+	c.withSource, c.readOnly = withSource, readOnly
 	switch name := &c.Args()[0]; {
 	case withSource && readOnly:
 		*name = "eval_ro"
@@ -81,6 +84,7 @@ func (c *luaCall) SetErr(err error) {
 	case c.state == luaNotRun:
 	case err == nil:
 		c.state = luaRan
+	case strings.Contains(err.Error(), "'multi'"): // MULTI was refused, not what came after it
 	case luaRefused(err):
 		c.state = luaNotRun
 	case luaIsReply(err):
@@ -106,7 +110,7 @@ func (p *luaPayload) MarshalBinary() ([]byte, error) {
 	}
 	if p.failure != nil { // that of an earlier attempt
 		p.failure = nil
-		p.Cmd.SetErr(nil)
+		p.SetErr(nil)
 	}
 	p.state = luaSent
 	return append(p.shaSpace[:0], p.String()...), nil

@@ -2,6 +2,7 @@ package support
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -46,25 +47,23 @@ func luaRetryOptions(c Client) (retries int, shortest, longest time.Duration) {
 	return 3, 10 * time.Millisecond, time.Second
 }
 
-// luaSameShard reports false if c is a Ring that keeps the keys on different
+// luaCheckShards returns an error if c is a Ring that keeps the keys on different
 // shards. A Ring looks only at the first key, and would put the rest beside it.
-func luaSameShard(c Client, keys []any) bool {
+func luaCheckShards(c Client, keys []any) error {
 	ring, ok := c.(interface {
 		GetShardClientForKey(key string) (*redis.Client, error)
 	})
-	if !ok {
-		return true
+	if !ok || len(keys) < 2 {
+		return nil
 	}
-	var first *redis.Client
-	for i, key := range keys {
-		shard, _ := ring.GetShardClientForKey(key.(string)) // with no shard up, the call itself will say so
-		if i == 0 {
-			first = shard
-		} else if shard != first {
-			return false
+	// With no shard up these are all nil, and sending the call will say so.
+	first, _ := ring.GetShardClientForKey(keys[0].(string))
+	for _, key := range keys[1:] {
+		if shard, _ := ring.GetShardClientForKey(key.(string)); shard != first {
+			return luaSpreadError(keys, errors.New("the keys are on different shards of the ring"))
 		}
 	}
-	return true
+	return nil
 }
 
 // luaReroute has a cluster client ask again which node serves which keys. It does

@@ -50,9 +50,10 @@ var (
 
 	// luaErrorFrame takes apart an error of Redis 6.2, Redis 7 and later, Valkey or miniredis.
 	luaErrorFrame = regexp.MustCompile(`(?s)^` +
-		`(?:ERR |Error (?:running|compiling) script \(.*?\): |(?:@?user_script|<string>)?: ?(\d+): -?)*` +
+		`(?:ERR |Error (?:running|compiling) script \(.*?\): |@enable_strict_lua:\d+: |` +
+		`(?:@?user_script|<string>)?: ?(\d+): -?)*` +
 		`(.*?)` +
-		`(?: script: (?:\w+, )?on @user_script:(\d+)\.|\s+stack traceback:.*)?\s*$`)
+		`(?: script: (?:\w+, )?on @(?:user_script:(\d+)|\S+)\.|\s+stack traceback:.*)?\s*$`)
 
 	// A server's refusals to start a script. They are told by their wording,
 	// since a script may give its own errors the same codes.
@@ -61,7 +62,7 @@ var (
 		`READONLY (?:You can't write against|Can not run script)|max number of clients)`)
 	luaLastingRefusal = regexp.MustCompile(`^(?:NOSCRIPT No matching script|(?:MOVED|ASK) \d+ \S*:\d+$|CROSSSLOT Keys in|` +
 		`NOPERM .*(?i:no permissions)|NOAUTH Authentication|BUSY \w+ is busy running|OOM (?:command not|allow-oom)|` +
-		`MISCONF |EXECABORT Transaction|redis: transaction failed|unknown command .(?i:eval))`)
+		`MISCONF |EXECABORT Transaction|redis: transaction failed|Can not (?:run|execute a) script|unknown command .(?i:eval))`)
 )
 
 // luaParseError returns the bare message of an error reply and the line of the source that it names, or 0.

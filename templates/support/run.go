@@ -61,8 +61,8 @@ func (c *luaCall) send(ctx context.Context, client Client) {
 
 // check reports whether the call may be sent to client. If not, the call has failed.
 func (c *luaCall) check(client Client) bool {
-	if c.failure == nil && c.numKeys > 1 && !luaSameShard(client, c.keys()) {
-		c.failure = luaSpreadError(c.keys(), errors.New("the keys are on different shards of the ring"))
+	if c.failure == nil {
+		c.failure = luaCheckShards(client, c.keys())
 	}
 	return c.failure == nil
 }
@@ -88,11 +88,10 @@ func (c *luaCall) adapt(client Client) bool {
 	if c.failure == nil || c.state != luaNotRun {
 		return false
 	}
-	readOnly := c.Name() == "evalsha_ro" || c.Name() == "eval_ro"
 	switch {
 	case !c.withSource && redis.HasErrorPrefix(c.failure, "NOSCRIPT"):
-		c.setCommand(true, readOnly)
-	case readOnly && redis.HasErrorPrefix(c.failure, "unknown command"):
+		c.setCommand(true, c.readOnly)
+	case c.readOnly && redis.HasErrorPrefix(c.failure, "unknown command"):
 		c.setCommand(c.withSource, false)
 		if luaLongLived(client) {
 			luaWithoutEvalRO.Store(client, true)

@@ -1,0 +1,216 @@
+package support
+
+import (
+	"bytes"
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+)
+
+const (
+	luaMaxFlights     = 2 // to one server: it can run one while the other travels
+	luaMaxFlightCalls = 128
+	luaMaxFlightBytes = 256 << 10
+)
+
+// Coalesce returns a Client whose concurrent calls share round trips, and calls
+// of one script even a command. A call goes out at once when the server is idle,
+// and has the same result and guarantees as on c. Make one for each c and share
+// it; it needs no closing.
+func Coalesce(c Client) Client {
+	return &luaCoalescer{Client: luaUnwrap(c), lanes: map[string]*luaLane{}}
+}
+
+type luaCoalescer struct {
+	Client
+	fused sync.Map // from each *luaScript to its fused form
+
+	mu    sync.Mutex
+	lanes map[string]*luaLane // by server, so that a slow one holds up no other
+}
+
+// A luaLane is the traffic to one server.
+type luaLane struct {
+	flying  int
+	waiting []*luaFlight
+}
+
+// A luaFlight is the calls that share one round trip.
+type luaFlight struct {
+	calls    []*luaCall
+	bytes    int
+	deadline time.Time // the latest of the calls'; zero if one has none
+	done     chan struct{}
+}
+
+// Unwrap returns the client that does the sending.
+func (c *luaCoalescer) Unwrap() any { return c.Client }
+
+func (c *luaCoalescer) Process(ctx context.Context, cmd redis.Cmder) error {
+	call, ok := cmd.(*luaCall)
+	if !ok {
+		return c.Client.Process(ctx, cmd)
+	}
+	server := c.server(ctx, call)
+	c.mu.Lock()
+	lane := c.lanes[server]
+	if lane == nil {
+		lane = new(luaLane)
+		c.lanes[server] = lane
+	}
+	if lane.flying < luaMaxFlights {
+		lane.flying++
+		c.mu.Unlock()
+		defer func() {
+			if next := c.next(lane); next != nil {
+				go c.fly(lane, next)
+			}
+		}()
+		return c.Client.Process(ctx, call)
+	}
+
+	queued := call
+	if ctx.Done() != nil {
+		queued = call.detach() // the caller may leave before the flight is back
+	}
+	flight := lane.board(ctx, queued)
+	c.mu.Unlock()
+	select {
+	case <-flight.done:
+		call.finish(queued.state, queued.Val(), queued.failure)
+	case <-ctx.Done():
+		call.finish(c.withdraw(lane, flight, queued), nil, ctx.Err())
+	}
+	return call.failure
+}
+
+// server returns the address of the node or shard that holds the call's keys, if c has several.
+func (c *luaCoalescer) server(ctx context.Context, call *luaCall) string {
+	var node *redis.Client
+	if call.numKeys > 0 {
+		switch c := c.Client.(type) { // after an error, sending the call will report it
+		case *redis.ClusterClient:
+			node, _ = c.MasterForKey(ctx, call.keys()[0].(string))
+		case *redis.Ring:
+			node, _ = c.GetShardClientForKey(call.keys()[0].(string))
+		}
+	}
+	if node == nil {
+		return ""
+	}
+	return node.Options().Addr
+}
+
+// board adds a call to the last waiting flight, or to a new one if that is full.
+func (l *luaLane) board(ctx context.Context, call *luaCall) *luaFlight {
+	size := call.size()
+	deadline, _ := ctx.Deadline()
+	if n := len(l.waiting); n == 0 || !l.waiting[n-1].fits(size) {
+		l.waiting = append(l.waiting, &luaFlight{deadline: deadline, done: make(chan struct{})})
+	}
+	f := l.waiting[len(l.waiting)-1]
+	f.calls = append(f.calls, call)
+	f.bytes += size
+	if deadline.IsZero() || !f.deadline.IsZero() && deadline.After(f.deadline) {
+		f.deadline = deadline
+	}
+	return f
+}
+
+func (f *luaFlight) fits(size int) bool {
+	return len(f.calls) < luaMaxFlightCalls && f.bytes+size <= luaMaxFlightBytes
+}
+
+// withdraw takes a call off its flight, if that has not left, and returns the call's state.
+func (c *luaCoalescer) withdraw(lane *luaLane, flight *luaFlight, call *luaCall) luaState {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	i := slices.Index(lane.waiting, flight)
+	if i < 0 {
+		return luaSent
+	}
+	flight.calls = slices.DeleteFunc(flight.calls, func(other *luaCall) bool { return other == call })
+	if len(flight.calls) == 0 {
+		lane.waiting = slices.Delete(lane.waiting, i, i+1)
+	}
+	return luaNotRun
+}
+
+// next returns the flight that takes the place of one that is back, or nil if none waits.
+func (c *luaCoalescer) next(lane *luaLane) *luaFlight {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if len(lane.waiting) == 0 {
+		lane.flying--
+		return nil
+	}
+	flight := lane.waiting[0]
+	lane.waiting = slices.Delete(lane.waiting, 0, 1)
+	return flight
+}
+
+// fly sends flight, and those after it until none waits.
+func (c *luaCoalescer) fly(lane *luaLane, flight *luaFlight) {
+	for ; flight != nil; flight = c.next(lane) {
+		c.send(flight)
+		close(flight.done)
+	}
+}
+
+// send gives each call of a flight its outcome. No caller's context is used,
+// so that none can cut the others short.
+func (c *luaCoalescer) send(flight *luaFlight) {
+	ctx := context.Background()
+	if !flight.deadline.IsZero() {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, flight.deadline)
+		defer cancel()
+	}
+	for commands := c.fuse(flight.calls); len(commands) > 0; {
+		pipe := c.Pipeline()
+		for _, cmd := range commands {
+			_ = pipe.Process(ctx, cmd.call) // it only queues
+		}
+		_ = luaExec(ctx, c.Client, pipe) // each call has its own error
+		var again []luaCommand
+		for _, cmd := range commands {
+			again = append(again, cmd.settle(c.Client)...)
+		}
+		commands = again
+	}
+}
+
+// size returns about how many bytes the call's keys and arguments take.
+func (c *luaCall) size() int {
+	size := 0
+	for _, param := range c.params() {
+		size += 16
+		switch param := param.(type) {
+		case string:
+			size += len(param)
+		case []byte:
+			size += len(param)
+		}
+	}
+	return size
+}
+
+// detach returns a copy of the call that shares no memory with its caller.
+func (c *luaCall) detach() *luaCall {
+	detached := c.script.call(c.numKeys, c.params()...)
+	detached.setCommand(false, c.readOnly)
+	for i, param := range c.params() {
+		if b, ok := param.([]byte); ok {
+			detached.params()[i] = bytes.Clone(b)
+		}
+	}
+	return detached
+}
+
+func (c *luaCall) finish(state luaState, reply any, failure error) {
+	c.state, c.failure = state, failure
+	c.SetVal(reply)
+}

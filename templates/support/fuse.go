@@ -1,0 +1,178 @@
+package support
+
+import (
+	"crypto/sha1"
+	"encoding/hex"
+	"errors"
+	"strings"
+
+	"github.com/redis/go-redis/v9"
+)
+
+// A fused script is a script's body between these two parts, on its own lines
+// still. It takes the keys of several calls, their arguments, and their number.
+// It returns their replies and the positions of those that are error messages.
+const (
+	luaFusedHead = `local KEYS, ARGV; local script = function() `
+	luaFusedTail = `
+end
+local function locate(e)
+  if type(e) == 'table' then e = e.err or 'ERR unknown error' else e = 'ERR ' .. tostring(e) end
+  local _, at = pcall(error, '', 3)
+  if at == '' then _, at = pcall(error, '', 4) end
+  return at == '' and e or e .. ' script: on @' .. string.sub(at, 1, -3) .. '.'
+end
+local keys, args, xpcall, type, unpack = _G.KEYS, _G.ARGV, xpcall, type, unpack
+local calls = tonumber(args[#args])
+local nkeys, nargs = #keys / calls, (#args - 1) / calls
+local replies, failed = {}, {}
+for i = 1, calls do
+  KEYS = {unpack(keys, (i - 1) * nkeys + 1, i * nkeys)}
+  ARGV = {unpack(args, (i - 1) * nargs + 1, i * nargs)}
+  local ok, reply = xpcall(script, locate)
+  if ok and type(reply) == 'table' and type(reply.err) == 'string' then ok, reply = false, reply.err end
+  if not ok then failed[#failed + 1] = i end
+  replies[i] = reply or false
+end
+return {replies, failed}
+`
+	luaMaxFusedParams = 1000 // of one call; unpack has a limit
+)
+
+// A luaCommand is one command of a flight: a caller's own call, or several fused into one.
+type luaCommand struct {
+	call    *luaCall
+	members []*luaCall // the fused calls
+}
+
+// fuse returns the commands that run calls.
+func (c *luaCoalescer) fuse(calls []*luaCall) []luaCommand {
+	type kind struct {
+		script       *luaScript
+		keys, params int
+		tag          string
+	}
+	var commands []luaCommand
+	index := map[kind]int{}
+	for _, call := range calls {
+		k := kind{call.script, call.numKeys, len(call.params()), c.tag(call)}
+		i, found := index[k]
+		if !found || !call.script.fusable || k.params > luaMaxFusedParams {
+			i, index[k] = len(commands), len(commands)
+			commands = append(commands, luaCommand{})
+		}
+		commands[i].members = append(commands[i].members, call)
+	}
+	for i, cmd := range commands {
+		if len(cmd.members) == 1 {
+			commands[i] = luaCommand{call: cmd.members[0]}
+		} else {
+			commands[i].call = c.fusedCall(cmd.members)
+		}
+	}
+	return commands
+}
+
+// tag returns a text that two calls of a lane share only if their keys may be in one command.
+func (c *luaCoalescer) tag(call *luaCall) string {
+	switch c.Client.(type) {
+	case *redis.Client, *redis.Ring:
+		return ""
+	}
+	if call.numKeys == 0 {
+		return ""
+	}
+	key := call.keys()[0].(string)
+	_, rest, _ := strings.Cut(key, "{")
+	if tag, _, found := strings.Cut(rest, "}"); found && tag != "" {
+		return tag
+	}
+	return key
+}
+
+func (c *luaCoalescer) fusedCall(members []*luaCall) *luaCall {
+	first := members[0]
+	params := make([]any, 0, len(members)*len(first.params())+1)
+	for _, m := range members {
+		params = append(params, m.keys()...)
+	}
+	for _, m := range members {
+		params = append(params, m.params()[m.numKeys:]...)
+	}
+	script, found := c.fused.Load(first.script)
+	if !found {
+		script, _ = c.fused.LoadOrStore(first.script, first.script.fusedForm())
+	}
+	call := script.(*luaScript).call(len(members)*first.numKeys, append(params, len(members))...)
+	call.setCommand(false, first.readOnly)
+	return call
+}
+
+func (s *luaScript) fusedForm() *luaScript {
+	start := 0
+	if strings.HasPrefix(s.source, "#!") { // that line must stay first
+		start = strings.IndexByte(s.source, '\n') + 1
+	}
+	source := s.source[:start] + luaFusedHead + s.source[start:] + luaFusedTail
+	sum := sha1.Sum([]byte(source))
+	return &luaScript{name: s.name, sha: hex.EncodeToString(sum[:]), source: source}
+}
+
+// settle hands the outcome of a fused command to its calls. If the server did not
+// start it, settle may instead return commands to send in its place.
+func (cmd luaCommand) settle(client Client) []luaCommand {
+	fused := cmd.call
+	switch {
+	case cmd.members == nil:
+	case fused.failure == nil:
+		cmd.split()
+	case fused.adapt(client):
+		return []luaCommand{cmd}
+	case luaRefused(fused.failure), redis.HasErrorPrefix(fused.failure, "Error compiling script"):
+		// The reason, such as a forbidden key, may concern just one of the calls.
+		separate := make([]luaCommand, len(cmd.members))
+		for i, m := range cmd.members {
+			separate[i].call = m
+		}
+		return separate
+	case fused.state == luaNotRun: // it never left
+		cmd.failAll(luaNotRun, fused.failure)
+	default: // the reply was lost, or the script was killed
+		cmd.failAll(luaSent, fused.failure)
+	}
+	return nil
+}
+
+func (cmd luaCommand) split() {
+	var replies, failed []any
+	if parts, _ := cmd.call.Val().([]any); len(parts) == 2 {
+		replies, _ = parts[0].([]any)
+		failed, _ = parts[1].([]any)
+	}
+	if len(replies) != len(cmd.members) {
+		cmd.failAll(luaSent, errors.New("malformed reply to fused calls"))
+		return
+	}
+	for i, m := range cmd.members {
+		if len(failed) == 0 || failed[0] != int64(i+1) {
+			m.finish(luaRan, replies[i], nil)
+			continue
+		}
+		failed = failed[1:]
+		message, _ := replies[i].(string)
+		m.state = luaSent
+		m.SetErr(luaErrorReply(strings.NewReplacer("\r", " ", "\n", " ").Replace(message)))
+	}
+}
+
+func (cmd luaCommand) failAll(state luaState, failure error) {
+	for _, m := range cmd.members {
+		m.finish(state, nil, failure)
+	}
+}
+
+// A luaErrorReply is the error that the server would have sent for a call on its own.
+type luaErrorReply string
+
+func (e luaErrorReply) Error() string { return string(e) }
+func (luaErrorReply) RedisError()     {}

@@ -29,7 +29,10 @@ type slotSet uint64
 
 func (s slotSet) all() iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for rest := uint64(s); rest != 0 && yield(bits.TrailingZeros64(rest)); rest &= rest - 1 {
+		for rest := uint64(s); rest != 0; rest &= rest - 1 {
+			if !yield(bits.TrailingZeros64(rest)) {
+				return
+			}
 		}
 	}
 }
@@ -96,7 +99,7 @@ func (c *compiler) choice() fragment {
 
 func (c *compiler) sequence() fragment {
 	f := fragment{optional: true}
-	for len(c.tokens) > 0 && !strings.Contains("|)]}", c.tokens[0]) {
+	for len(c.tokens) > 0 && !strings.ContainsAny(c.tokens[0], "|)]}") {
 		start := len(c.slots)
 		item := c.item()
 		if before := &c.slots[start-1]; before.counts() {

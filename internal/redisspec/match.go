@@ -21,6 +21,7 @@ type Call struct {
 
 	args        []Arg
 	open        bool
+	on          Servers
 	moreOptions bool // the unknown tail may hold option words
 	moreKeys    bool // the unknown tail may hold keys
 	matched     bool
@@ -29,10 +30,10 @@ type Call struct {
 // Match reads a call: args[0] is the command's name. If open, any number of unknown arguments follow.
 // The Call keeps args, which must not change before its last use.
 //
-// Servers answer some reads of a missing key before they look at the other
-// arguments. A call that works only then is a Mistake.
+// Some commands stop reading their arguments once they find nothing to do, as
+// LINDEX does on a missing key. A call that works only then is a Mistake.
 func Match(args []Arg, open bool, on Servers) Call {
-	c := Call{Params: make([]*Param, len(args)), Effect: Changes, args: args, open: open}
+	c := Call{Params: make([]*Param, len(args)), Effect: Changes, args: args, open: open, on: on}
 	c.Command, c.Mistake = findCommand(args, open, on)
 	if c.Command == nil {
 		c.MinArgs = max(len(args), 1)
@@ -59,7 +60,7 @@ func Match(args []Arg, open bool, on Servers) Call {
 	}
 	if !c.matched {
 		c.MinArgs = closest.g.shortfall(1) + 1
-		c.Mistake = c.explain(closest, on)
+		c.Mistake = c.explain(closest)
 		if !c.Command.Write {
 			c.Effect = Keeps
 		}
@@ -67,7 +68,7 @@ func Match(args []Arg, open bool, on Servers) Call {
 	}
 	c.Key = c.subject()
 	c.Effect = c.effect()
-	c.Mistake = c.checkOptions(on)
+	c.Mistake = c.checkOptions()
 	return c
 }
 

@@ -16,8 +16,8 @@ func match(call string, on Servers) Call {
 	for text := range strings.FieldsSeq(call) {
 		prefix, inexact := strings.CutSuffix(text, "…")
 		_, err := strconv.ParseFloat(text, 64)
-		switch {
-		case text == "?", text == "$", text == "#":
+		switch text {
+		case "?", "$", "#":
 			args = append(args, Arg{Input: text == "$", Number: text == "#"})
 		default:
 			args = append(args, Arg{Text: strings.ReplaceAll(prefix, "_", " "), Exact: !inexact, Number: err == nil})

@@ -16,7 +16,7 @@ type Mistake struct {
 	Arg     int    // the argument at fault; 0 for the call as a whole
 	Message string // what is wrong: "HINCRBY takes 3 arguments, not 2"
 	Hint    string // what to write: "did you mean HEXISTS?", or the command's syntax
-	Likely  bool   // an unknown argument could still make the call right, but only with an unusual value
+	Likely  bool   // a server may yet accept the call, but only by luck: say, if an unknown argument is "NX"
 }
 
 // A MistakeKind classifies a [Mistake].
@@ -68,16 +68,16 @@ func didYouMean(word string) string {
 	return "did you mean " + word + "?"
 }
 
-// explain says why a call that fits no form is refused, or returns nil if it may be accepted after all.
-func (c *Call) explain(why refusal, on Servers) *Mistake {
+// explain says why a call that fits no form is refused.
+func (c *Call) explain(why refusal) *Mistake {
 	name, g := c.Command.Name, why.g
-	m := &Mistake{Kind: WrongArity, Hint: c.usage(on)}
+	m := &Mistake{Kind: WrongArity, Hint: c.usage()}
 	next := g.after(why.before)
 	nameWords := strings.Count(name, " ") + 1
 	given, least := len(c.args)-nameWords, c.MinArgs-nameWords
 
 	if why.at < len(c.args) {
-		if m := c.newerOption(why.at, on); m != nil {
+		if m := c.newerOption(why.at); m != nil {
 			return m
 		}
 	}
@@ -96,8 +96,6 @@ func (c *Call) explain(why refusal, on Servers) *Mistake {
 		m.Message = fmt.Sprintf("%s takes at most %s, not %d", name, arguments(why.at-nameWords), given)
 	case why.at == len(c.args):
 		c.explainEnd(m, why)
-	case c.overridden(why):
-		return nil
 	default:
 		c.explainArgument(m, why)
 	}
@@ -130,6 +128,7 @@ func (c *Call) explainArgument(m *Mistake, why refusal) {
 	next := g.after(why.before)
 	words := g.names(next & g.words)
 	m.Kind, m.Arg = BadOption, why.at
+	m.Likely = c.on&valkey != 0 && slices.Equal(words, []string{"FIELDS"}) // Valkey takes any word in its place
 
 	var nearest string
 	if arg.Exact && !arg.Number {
@@ -153,24 +152,8 @@ func (c *Call) explainArgument(m *Mistake, why refusal) {
 
 const expiryHint = "put 'EX' before a number of seconds, or 'PX' before milliseconds"
 
-// overridden reports whether the refused argument is an expiry that a later
-// one may replace. Servers read only the last, so SET k v EX 0 EX 5 works.
-func (c *Call) overridden(why refusal) bool {
-	if why.before&why.g.words == 0 {
-		return false
-	}
-	for _, option := range why.g.names(why.before & why.g.words) {
-		later := c.args[why.at+1:]
-		if slices.Contains(expiryWords, option) && (c.open || len(later) > 1 &&
-			slices.ContainsFunc(later[:len(later)-1], func(a Arg) bool { return a.couldSpell(option) })) {
-			return true
-		}
-	}
-	return false
-}
-
 // newerOption explains an option that the command has only on other servers.
-func (c *Call) newerOption(at int, on Servers) *Mistake {
+func (c *Call) newerOption(at int) *Mistake {
 	option := strings.ToUpper(c.args[at].Text)
 	var elsewhere Servers
 	for i := range c.Command.forms {
@@ -179,19 +162,19 @@ func (c *Call) newerOption(at int, on Servers) *Mistake {
 			elsewhere |= f.on
 		}
 	}
-	if elsewhere == 0 || elsewhere&on != 0 {
+	if elsewhere == 0 || elsewhere&c.on != 0 {
 		return nil
 	}
 	m := &Mistake{Kind: BadOption, Arg: at}
-	m.Message, m.Hint = absentFrom(c.Command.Name+"'s option "+option, on, elsewhere)
+	m.Message, m.Hint = absentFrom(c.Command.Name+"'s option "+option, c.on, elsewhere)
 	return m
 }
 
 // usage returns the command's syntax on the oldest of the servers, in the style of the documentation.
-func (c *Call) usage(on Servers) string {
+func (c *Call) usage() string {
 	var syntax string
 	for i := range c.Command.forms {
-		if f := &c.Command.forms[i]; f.on&on != 0 {
+		if f := &c.Command.forms[i]; f.on&c.on != 0 {
 			syntax = f.syntax
 		}
 	}

@@ -11,36 +11,34 @@ import (
 var expiryWords = []string{"EX", "PX", "EXAT", "PXAT"}
 
 // exclusive lists sets of options of which a call may have only one.
-var exclusive = struct{ set, expire, geoadd, geosearch, zrange, trim [][]string }{
-	set:       [][]string{{"NX", "XX", "IFEQ", "IFNE", "IFDEQ", "IFDNE"}, {"EX", "PX", "EXAT", "PXAT", "KEEPTTL", "PERSIST"}},
+var exclusive = struct{ set, expire, geosearch, zrange, trim [][]string }{
+	set:       [][]string{{"NX", "XX"}, {"FNX", "FXX"}, {"EX", "PX", "EXAT", "PXAT", "KEEPTTL", "PERSIST"}},
 	expire:    [][]string{{"NX", "XX"}, {"NX", "GT", "LT"}},
-	geoadd:    [][]string{{"NX", "XX"}},
 	geosearch: [][]string{{"FROMMEMBER", "FROMLONLAT"}, {"BYRADIUS", "BYBOX"}},
 	zrange:    [][]string{{"BYLEX", "WITHSCORES"}},
 	trim:      [][]string{{"MAXLEN", "MINID"}},
 }
 
 // checkOptions finds options that cannot go together, or that need another.
-func (c *Call) checkOptions(on Servers) *Mistake {
+func (c *Call) checkOptions() *Mistake {
 	switch c.Command.Name {
 	case "SET":
 		m := cmp.Or(c.conflict(exclusive.set), c.bareExpiry())
-		if m == nil && on == redis62 && c.has("NX") && c.has("GET") {
+		if m == nil && c.on == redis62 && c.has("NX") && c.has("GET") {
 			_, at := c.option("GET")
 			m = &Mistake{Kind: BadOption, Arg: at}
-			m.Message, m.Hint = absentFrom("SET with both NX and GET", on, Default)
+			m.Message, m.Hint = absentFrom("SET with both NX and GET", c.on, Default)
 		}
 		return m
-	case "GETEX", "MSETEX":
+	case "GEOADD", "GETEX", "MSETEX", "HGETEX", "HSETEX":
 		return c.conflict(exclusive.set)
-	case "EXPIRE", "PEXPIRE", "EXPIREAT", "PEXPIREAT":
+	case "EXPIRE", "PEXPIRE", "EXPIREAT", "PEXPIREAT", "HEXPIRE", "HPEXPIRE", "HEXPIREAT", "HPEXPIREAT":
 		return c.conflict(exclusive.expire)
 	case "ZADD":
 		return cmp.Or(c.conflict(exclusive.expire), c.severalIncrements())
-	case "GEOADD":
-		return c.conflict(exclusive.geoadd)
 	case "GEOSEARCH", "GEOSEARCHSTORE":
-		return cmp.Or(c.conflict(exclusive.geosearch), c.needs("ANY", "COUNT"), c.needs("", "BYRADIUS", "BYBOX", "BYPOLYGON"))
+		return cmp.Or(c.conflict(exclusive.geosearch), c.needs("ANY", "COUNT"),
+			c.needs("", "FROMMEMBER", "FROMLONLAT", "BYPOLYGON"), c.needs("", "BYRADIUS", "BYBOX", "BYPOLYGON"))
 	case "GEORADIUS", "GEORADIUS_RO", "GEORADIUSBYMEMBER", "GEORADIUSBYMEMBER_RO":
 		return c.needs("ANY", "COUNT")
 	case "ZRANGE", "ZRANGESTORE":
@@ -49,6 +47,8 @@ func (c *Call) checkOptions(on Servers) *Mistake {
 		return c.conflict(exclusive.trim)
 	case "XTRIM":
 		return cmp.Or(c.conflict(exclusive.trim), c.needs("", "MAXLEN", "MINID"))
+	case "XDELEX", "XACKDEL", "XNACK":
+		return c.needs("", "IDS")
 	case "XREADGROUP":
 		return c.needs("", "GROUP")
 	}

@@ -1,5 +1,7 @@
 package redisspec
 
+import "slices"
+
 // A reading is every way to fit a call's arguments to one grammar.
 type reading struct {
 	g    *grammar
@@ -44,7 +46,7 @@ func (r *reading) narrow() (refusal, bool) {
 	for i := 1; i <= last; i++ {
 		r.live[i] &= r.g.after(r.live[i-1])
 		for s := range r.live[i].all() {
-			if !r.g.slots[s].admits(r.args[i]) {
+			if !r.g.slots[s].admits(r.args[i]) && !r.overridden(i, s) {
 				r.live[i] &^= 1 << s
 			}
 		}
@@ -66,6 +68,17 @@ func (r *reading) narrow() (refusal, bool) {
 		}
 	}
 	return refusal{}, true
+}
+
+// overridden reports whether argument i, in slot s, is an expiry that a later
+// one may replace. Servers read only the last, so SET k v EX 0 EX 5 works.
+func (r *reading) overridden(i, s int) bool {
+	option := &r.g.slots[s-1]
+	if !slices.Contains(expiryWords, option.name) {
+		return false
+	}
+	later := r.args[i+1 : max(i+1, len(r.args)-1)]
+	return r.open || slices.ContainsFunc(later, func(a Arg) bool { return a.couldSpell(option.name) })
 }
 
 // pin makes the list after the count at index i as long as the count says. It reports whether the call still fits.

@@ -20,7 +20,7 @@ func (r *replier) reply() (existing, missing *Shape) {
 		if r.lacks("NX", "XX", "GT", "LT") {
 			return one, zero
 		}
-		return flag, zero
+		return zeroOrOne, zero
 	case "TTL", "PTTL", "EXPIRETIME", "PEXPIRETIME":
 		return expiry(name, integer(-1, inf)), expiry(name, integer(-2, -2))
 	case "TYPE":
@@ -54,11 +54,11 @@ func (r *replier) reply() (existing, missing *Shape) {
 	case "HGET", "LINDEX", "ARGET":
 		return r.orNull(text), r.null()
 	case "PERSIST", "COPY", "MOVE", "DELEX", "DELIFEQ", "GETBIT", "SETBIT", "HEXISTS", "SISMEMBER", "SMOVE", "ARSEEK":
-		return flag, zero
+		return zeroOrOne, zero
 	case "RENAMENX", "MSETNX", "MSETEX", "HSETEX", "XGROUP CREATECONSUMER", "XGROUP DESTROY":
-		return flag, nil
+		return zeroOrOne, nil
 	case "HSETNX", "PFADD":
-		return flag, one
+		return zeroOrOne, one
 	case "HLEN", "LLEN", "SCARD", "ZCARD", "LPUSHX", "RPUSHX":
 		return positive, zero
 	case "STRLEN", "BITCOUNT", "PFCOUNT", "HSTRLEN", "LREM", "SINTERCARD", "ZINTERCARD", "ZCOUNT", "ZLEXCOUNT",
@@ -118,9 +118,9 @@ func (r *replier) reply() (existing, missing *Shape) {
 		case !r.given(2):
 			return text, r.null()
 		case r.with("WITHVALUES"):
-			return r.scored(r.taken(2), text), empty
+			return r.scored(r.taken(), text), empty
 		}
-		return r.members(r.taken(2)), empty
+		return r.members(r.taken()), empty
 	case "HSCAN", "SSCAN", "ZSCAN":
 		page := array(anyLength, text)
 		if name == "HSCAN" && !r.with("NOVALUES") {
@@ -144,10 +144,10 @@ func (r *replier) reply() (existing, missing *Shape) {
 	case "LPOP", "RPOP":
 		if !r.given(2) {
 			return text, r.null()
-		} else if l := r.taken(2); l.min == 0 {
+		} else if l := r.taken(); l.min == 0 && r.on&redis62 != 0 {
 			return r.orNull(array(l, text)), r.null() // early Redis 6.2 gives null for a count of 0
 		}
-		return array(r.taken(2), text), r.null()
+		return array(r.taken(), text), r.null()
 	case "LRANGE":
 		return array(r.span(), text), empty
 	case "LPOS":
@@ -168,12 +168,12 @@ func (r *replier) reply() (existing, missing *Shape) {
 	case "SDIFF", "SINTER", "SUNION":
 		return r.pick(array(all, text), wrapper), nil
 	case "SMISMEMBER":
-		return array(r.perArgument(2), flag), array(r.perArgument(2), zero)
+		return array(r.perArgument(2), zeroOrOne), array(r.perArgument(2), zero)
 	case "SPOP":
 		if !r.given(2) {
 			return text, r.null()
 		}
-		return r.pick(array(r.taken(2), text), either(array(r.taken(2), text), wrapper)), r.pick(empty, either(empty, wrapper))
+		return r.pick(array(r.taken(), text), either(array(r.taken(), text), wrapper)), r.pick(empty, either(empty, wrapper))
 
 	// Sorted sets.
 	case "ZADD":
@@ -207,11 +207,14 @@ func (r *replier) reply() (existing, missing *Shape) {
 		if !r.given(2) {
 			return tuple(text, r.score()), empty
 		}
-		l := r.taken(2)
+		l := r.taken()
 		if n, _ := r.arg(2).integer(); n < 0 {
 			l = length{} // Redis 6.2 pops nothing, and later servers refuse
 		}
-		return r.pick(pairs(l, decimal), opaque), empty
+		if r.resp3 && r.on&redis62 != 0 {
+			return opaque, empty // flat or in pairs, by the count
+		}
+		return r.scored(l, r.score()), empty
 	case "BZPOPMIN", "BZPOPMAX":
 		return tuple(text, text, r.score()), r.null()
 	case "ZMPOP", "BZMPOP":
@@ -238,11 +241,12 @@ func (r *replier) reply() (existing, missing *Shape) {
 	case "XDELEX", "XACKDEL":
 		return array(r.perListed("IDS"), integer(-1, 2)), nil
 	case "XRANGE", "XREVRANGE":
-		l := r.limit("COUNT", 1)
-		if state, _ := r.option("COUNT"); state != absent && l.max <= 0 {
-			return r.orNull(array(anyLength, entry())), empty // a count below 1 gives null
+		if l := r.limit("COUNT", 1); r.lacks("COUNT") || l.max > 0 {
+			return array(l, entry()), empty
+		} else if l == anyLength {
+			return nil, nil // nearly always an array, so a shape with null in it would mislead
 		}
-		return array(l, entry()), empty
+		return r.null(), empty // a count below 1
 	case "XREAD", "XREADGROUP":
 		e := entry()
 		if name == "XREADGROUP" { // a pending entry may have been deleted, and CLAIM adds to each entry
@@ -254,7 +258,9 @@ func (r *replier) reply() (existing, missing *Shape) {
 		return r.claimed(), nil
 	case "XAUTOCLAIM":
 		s := tuple(text, r.claimed(), array(anyLength, text))
-		s.MinLen = 2 // Redis 6.2 does not list deleted entries
+		if r.on&redis62 != 0 {
+			s.MinLen = 2 // it does not list deleted entries
+		}
 		return s, nil
 	case "XPENDING":
 		if !r.given(3) {
@@ -348,7 +354,10 @@ func (r *replier) popped() length {
 // places is the reply of a search by position.
 func (r *replier) places() (existing, missing *Shape) {
 	if r.with("STORE", "STOREDIST") {
-		return count, either(zero, empty) // Redis 6.2 gives an array
+		if r.on&redis62 != 0 {
+			return count, either(zero, empty)
+		}
+		return count, zero
 	}
 	items := []*Shape{text}
 	if r.with("WITHDIST") {
@@ -373,6 +382,9 @@ func entry() *Shape { return tuple(text, pairs(anyLength.nonEmpty(), text)) }
 func (r *replier) claimed() *Shape {
 	if r.with("JUSTID") {
 		return array(anyLength, text)
+	}
+	if r.on&redis62 != 0 {
+		return array(anyLength, r.orNull(entry())) // for an entry that was deleted
 	}
 	return array(anyLength, entry())
 }

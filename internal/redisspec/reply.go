@@ -107,9 +107,9 @@ func (r *replier) limit(word string, offset int) length {
 	return upTo(r.arg(at + offset))
 }
 
-// taken is the length of what a count at index i takes from a key that exists. A negative count takes that many, with repeats.
-func (r *replier) taken(i int) length {
-	switch n, ok := r.arg(i).integer(); {
+// taken is the length of what the count after the key takes from a key that exists. A negative count takes that many, with repeats.
+func (r *replier) taken() length {
+	switch n, ok := r.arg(2).integer(); {
 	case !ok || n > math.MaxInt32 || n < -math.MaxInt32:
 		return anyLength
 	case n < 0:
@@ -150,10 +150,8 @@ func (r *replier) perArgument(i int) length {
 
 // perListed is the length of a reply with one element for each item after a word and its count.
 func (r *replier) perListed(word string) length {
-	if state, at := r.option(word); state == present {
-		if l := upTo(r.arg(at + 1)); l.max > 0 {
-			return length{min: l.max, max: l.max}
-		}
+	if l := r.limit(word, 1); l.max > 0 {
+		return length{min: l.max, max: l.max}
 	}
 	return anyLength.nonEmpty()
 }

@@ -53,12 +53,12 @@ var (
 	empty      = &Shape{Kinds: Array}
 	opaque     = &Shape{Kinds: Array, MaxLen: -1} // an array whose elements are not described
 
-	zero     = integer(0, 0)
-	one      = integer(1, 1)
-	flag     = integer(0, 1)
-	count    = integer(0, inf)
-	positive = integer(1, inf)
-	number   = integer(-inf, inf)
+	zero      = integer(0, 0)
+	one       = integer(1, 1)
+	zeroOrOne = integer(0, 1)
+	count     = integer(0, inf)
+	positive  = integer(1, inf)
+	number    = integer(-inf, inf)
 )
 
 func integer(lo, hi float64) *Shape { return &Shape{Kinds: Int, Min: lo, Max: hi} }

@@ -19,7 +19,7 @@ var releases = [...]release{
 	{"Valkey", "9.1"},
 }
 
-const redis62 Servers = 1
+const redis62, valkey Servers = 1, 0x3e00
 
 var commands = []Command{
 	{"ACL", All, 0x0001, false, true, []form{{on: All, syntax: "argument [ argument ... ]"}}},
@@ -42,10 +42,10 @@ var commands = []Command{
 	{"ARDELRANGE", 0x0100, 0, true, false, []form{{on: 0x0100, syntax: "key:array ( start end ) ..."}}},
 	{"ARGET", 0x0100, 0, false, false, []form{{on: 0x0100, syntax: "key:array index"}}},
 	{"ARGETRANGE", 0x0100, 0, false, false, []form{{on: 0x0100, syntax: "key:array start end"}}},
-	{"ARGREP", 0x0100, 0, false, false, []form{{on: 0x0100, syntax: "key:array start end ( EXACT string | MATCH string | GLOB pattern | RE pattern ) ... { ( AND | OR | LIMIT limit | WITHVALUES | NOCASE ) ... }"}}},
+	{"ARGREP", 0x0100, 0, false, false, []form{{on: 0x0100, syntax: "key:array start end { ( EXACT | MATCH | GLOB | RE ) pattern | AND | OR | LIMIT limit | WITHVALUES | NOCASE }"}}},
 	{"ARINFO", 0x0100, 0, false, false, []form{{on: 0x0100, syntax: "key:array { FULL }"}}},
 	{"ARINSERT", 0x0100, 0, true, false, []form{{on: 0x0100, syntax: "key:array value ..."}}},
-	{"ARLASTITEMS", 0x0100, 0, false, false, []form{{on: 0x0100, syntax: "key:array count { REV }"}}},
+	{"ARLASTITEMS", 0x0100, 0, false, false, []form{{on: 0x0100, syntax: "key:key count [ argument ... ]"}}},
 	{"ARLEN", 0x0100, 0, false, false, []form{{on: 0x0100, syntax: "key:array"}}},
 	{"ARMGET", 0x0100, 0, false, false, []form{{on: 0x0100, syntax: "key:array index ..."}}},
 	{"ARMSET", 0x0100, 0, true, false, []form{{on: 0x0100, syntax: "key:array ( index value ) ..."}}},
@@ -211,7 +211,7 @@ var commands = []Command{
 	{"FUNCTION RESTORE", Default, Default, true, false, []form{{on: Default, syntax: "RESTORE serialized-value [ argument ... ]"}}},
 	{"FUNCTION STATS", Default, Default, false, false, []form{{on: Default, syntax: "STATS"}}},
 	{"GEOADD", All, 0, true, false, []form{{on: All, syntax: "key:zset { NX | XX | CH } ( longitude:float latitude:float member:member ) ..."}}},
-	{"GEODIST", All, 0, false, false, []form{{on: All, syntax: "key:zset member1:member member2:member { M | KM | FT | MI }"}}},
+	{"GEODIST", All, 0, false, false, []form{{on: All, syntax: "key:zset member1:member member2:member [ M | KM | FT | MI ]"}}},
 	{"GEOHASH", All, 0, false, false, []form{{on: All, syntax: "key:zset [ member:member ... ]"}}},
 	{"GEOPOS", All, 0, false, false, []form{{on: All, syntax: "key:zset [ member:member ... ]"}}},
 	{"GEORADIUS", All, 0, true, false, []form{{on: All, syntax: "key:zset longitude:float latitude:float radius:float ( M | KM | FT | MI ) { WITHCOORD | WITHDIST | WITHHASH | COUNT count:int | ANY | ASC | DESC | STORE storekey:key | STOREDIST storedistkey:key }"}}},
@@ -464,7 +464,7 @@ var commands = []Command{
 	{"WAITAOF", 0x3ffc, 0x0004, false, false, []form{{on: 0x3ffc, syntax: "numlocal:int numreplicas:int timeout:int"}}},
 	{"WATCH", All, All, false, false, []form{{on: All, syntax: "argument [ argument ... ]"}}},
 	{"XACK", All, 0, true, false, []form{{on: All, syntax: "key:stream group id:id ..."}}},
-	{"XACKDEL", 0x01e0, 0, true, false, []form{{on: 0x01e0, syntax: "key:stream group { KEEPREF | DELREF | ACKED } IDS numids:count id:id ... { KEEPREF | DELREF | ACKED }"}}},
+	{"XACKDEL", 0x01e0, 0, true, false, []form{{on: 0x01e0, syntax: "key:stream group { KEEPREF | DELREF | ACKED | IDS numids:count id ... }"}}},
 	{"XADD", All, 0, true, false, []form{
 		{on: 0x3e0f, syntax: "key:stream { NOMKSTREAM | ( MAXLEN | MINID ) [ = | ~ ] threshold:id | LIMIT count:int } id:id ( field value ) ..."},
 		{on: 0x01f0, syntax: "key:stream { NOMKSTREAM | KEEPREF | DELREF | ACKED | IDMPAUTO pid | IDMP pid iid | ( MAXLEN | MINID ) [ = | ~ ] threshold:id | LIMIT count:int } id:id ( field value ) ..."},
@@ -476,7 +476,7 @@ var commands = []Command{
 		{on: 0x0003, syntax: "key:stream group consumer min-idle-time:ms [ id:id ... ] { IDLE ms:ms | TIME unix-time-milliseconds:unix-ms | RETRYCOUNT count:int | FORCE | JUSTID | LASTID id:id }"},
 	}},
 	{"XDEL", All, 0, true, false, []form{{on: All, syntax: "key:stream id:id ..."}}},
-	{"XDELEX", 0x01e0, 0, true, false, []form{{on: 0x01e0, syntax: "key:stream { KEEPREF | DELREF | ACKED } IDS numids:count id:id ... { KEEPREF | DELREF | ACKED }"}}},
+	{"XDELEX", 0x01e0, 0, true, false, []form{{on: 0x01e0, syntax: "key:stream { KEEPREF | DELREF | ACKED | IDS numids:count id ... }"}}},
 	{"XGROUP", All, 0, false, true, []form{{on: All, syntax: "argument [ argument ... ]"}}},
 	{"XGROUP CREATE", All, 0, true, false, []form{{on: All, syntax: "CREATE key:stream group id:id { MKSTREAM | ENTRIESREAD entriesread:int }"}}},
 	{"XGROUP CREATECONSUMER", All, 0, true, false, []form{{on: All, syntax: "CREATECONSUMER key:stream group consumer"}}},
@@ -491,7 +491,7 @@ var commands = []Command{
 	{"XINFO HELP", All, 0, false, false, []form{{on: All, syntax: "HELP"}}},
 	{"XINFO STREAM", All, 0, false, false, []form{{on: All, syntax: "STREAM key:stream { FULL { COUNT count:int } }"}}},
 	{"XLEN", All, 0, false, false, []form{{on: All, syntax: "key:stream"}}},
-	{"XNACK", 0x0100, 0, true, false, []form{{on: 0x0100, syntax: "key:stream group ( SILENT | FAIL | FATAL ) IDS numids:count id:id ... { RETRYCOUNT count:int | FORCE }"}}},
+	{"XNACK", 0x0100, 0, true, false, []form{{on: 0x0100, syntax: "key:stream group ( SILENT | FAIL | FATAL ) { IDS numids:count id ... | RETRYCOUNT count:int | FORCE }"}}},
 	{"XPENDING", All, 0, false, false, []form{{on: All, syntax: "key:stream group [ [ IDLE min-idle-time:ms ] start:id end:id count:int [ consumer ... ] ]"}}},
 	{"XRANGE", All, 0, false, false, []form{{on: All, syntax: "key:stream start:id end:id { COUNT count:int }"}}},
 	{"XREAD", All, 0, false, false, []form{{on: All, syntax: "{ COUNT count:int | BLOCK milliseconds:ms } STREAMS key:stream ... id:id ..."}}},
@@ -534,7 +534,7 @@ var commands = []Command{
 	{"ZRANGEBYSCORE", All, 0, false, false, []form{{on: All, syntax: "key:zset min:score max:score { WITHSCORES | LIMIT offset:int count:int }"}}},
 	{"ZRANGESTORE", All, 0, true, false, []form{{on: All, syntax: "dst:key src:zset ( start:int stop:int { REV | LIMIT offset:int count:int } | min:score max:score { REV | LIMIT offset:int count:int } BYSCORE { REV | LIMIT offset:int count:int } | min:lex max:lex { REV | LIMIT offset:int count:int } BYLEX { REV | LIMIT offset:int count:int } )"}}},
 	{"ZRANK", All, 0, false, false, []form{
-		{on: 0x3ffc, syntax: "key:zset member:member { WITHSCORE }"},
+		{on: 0x3ffc, syntax: "key:zset member:member [ WITHSCORE ]"},
 		{on: 0x0003, syntax: "key:zset member:member"},
 	}},
 	{"ZREM", All, 0, true, false, []form{{on: All, syntax: "key:zset member:member ..."}}},
@@ -545,7 +545,7 @@ var commands = []Command{
 	{"ZREVRANGEBYLEX", All, 0, false, false, []form{{on: All, syntax: "key:zset max:lex min:lex { LIMIT offset:int count:int }"}}},
 	{"ZREVRANGEBYSCORE", All, 0, false, false, []form{{on: All, syntax: "key:zset max:score min:score { WITHSCORES | LIMIT offset:int count:int }"}}},
 	{"ZREVRANK", All, 0, false, false, []form{
-		{on: 0x3ffc, syntax: "key:zset member:member { WITHSCORE }"},
+		{on: 0x3ffc, syntax: "key:zset member:member [ WITHSCORE ]"},
 		{on: 0x0003, syntax: "key:zset member:member"},
 	}},
 	{"ZSCAN", All, 0, false, false, []form{

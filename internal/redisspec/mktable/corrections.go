@@ -18,7 +18,7 @@ var (
 	// replicated commands are refused to read-only scripts, though they are not flagged as writes.
 	replicated = strings.Fields("PUBLISH SPUBLISH PFCOUNT")
 	// irregular commands are held only to their arity.
-	irregular = strings.Fields("MIGRATE PFDEBUG")
+	irregular = strings.Fields("MIGRATE PFDEBUG ARLASTITEMS")
 	// untyped commands take keys of several types, or overwrite them.
 	untyped = strings.Fields(`SET SETEX PSETEX SETNX MSET MSETNX MSETEX MGET DELEX
 		ZUNION ZINTER ZDIFF ZUNIONSTORE ZINTERSTORE ZDIFFSTORE ZINTERCARD`)
@@ -81,12 +81,14 @@ const (
 
 // corrections rewrite the syntax of the commands whose names match.
 var corrections = []struct{ commands, old, replacement string }{
+	{"ARGREP", ` \( .*`, " { ( EXACT | MATCH | GLOB | RE ) pattern | AND | OR | LIMIT limit | WITHVALUES | NOCASE }"},
 	{"BITFIELD", ` .*`, " { " + bitfieldOptions + " | SET encoding offset value:int | INCRBY encoding offset increment:int }"},
 	{"BITFIELD_RO", ` .*`, " { " + bitfieldOptions + " }"},
 	{"BITOP", `^operation`, "( AND | OR | XOR | NOT )"},
 	{"GEO(HASH|POS)", ` .*`, " [ member:member ... ]"},
 	{"GEORADIUS.*|GEOSEARCH.*", `count:int \{ ANY \}`, "count:int | ANY"},
 	{"GEOSEARCH.*", `[({] (FROMMEMBER .*?latitude:float) [)}] \( (BYRADIUS .*) \) \{`, "{ $1 | $2 |"},
+	{"GEODIST|ZRANK|ZREVRANK", `\{(.*)\}`, "[$1]"},
 	{"PFMERGE", ` .*`, " [ sourcekey:string ... ]"},
 	{"RESTORE", ` .*`, " ( ttl:ms value { " + restoreOptions + " } | ttl:unix-ms value { " + restoreOptions + " } ABSTTL { ABSTTL | " + restoreOptions + " } )"},
 	{"ZRANGE|ZRANGESTORE", `\S+ \S+ \{.*count:int( \| WITHSCORES)? \}`, "( start:int stop:int " + rangeOptions +
@@ -100,7 +102,9 @@ var corrections = []struct{ commands, old, replacement string }{
 	{"XPENDING", ` \[ .*`, " [ [ IDLE min-idle-time:ms ] start:id end:id count:int [ consumer ... ] ]"},
 	{"XCLAIM", `id:id \.\.\.`, "[ id:id ... ]"},
 	// These take their options before or after the list.
-	{"HP?EXPIRE(AT)?|HGETEX|HSETEX|XDELEX|XACKDEL", `(\{.*\}) ((FIELDS|IDS) .*)`, "$1 $2 $1"},
+	{"HP?EXPIRE(AT)?|HGETEX|HSETEX", `(\{.*\}) (FIELDS .*)`, "$1 $2 $1"},
+	{"XDELEX|XACKDEL", `\} (IDS .*):id \.\.\.`, "| $1 ... }"},
+	{"XNACK", `(IDS .*):id \.\.\. \{`, "{ $1 ... |"},
 }
 
 func correct(name, syntax string) string {

@@ -38,7 +38,7 @@ func server(t *testing.T, name string) Servers {
 func TestRightCalls(t *testing.T) {
 	for _, call := range []string{
 		"get ?", "? ? ?", "JSON.GET ? $", "BF.ADD", "XGROUP ? ?", "XGROUP …", "H… ? ?", "COMMAND", "GET …",
-		"SET ? ? px ? nx", "SET ? ? NX NX", "SET ? ? ?", "SET ? ? $ $", "SET ? ? $ EX 5", "SET ? ? EX 0 EX 5", "SET ? ? EX …",
+		"SET ? ? px ? nx", "SET ? ? NX NX", "SET ? ? ?", "SET ? ? $ $", "SET ? ? $ EX 5", "SET ? ? $ 5", "SET ? ? IFEQ $", "SET ? ? EX 0 EX 5", "SET ? ? EX …",
 		"SET ? ? N…", "SET ? ? IFEQ ?", "EXPIRE ? -1", "EXPIRE ? 1… XX GT", "HSET ? ? ? ? …", "HSET ? ex 0",
 		"ZADD ? -inf ?", "ZADD ? 1e3 nx", "ZADD ? i… ?", "ZADD ? ? ? ?", "ZINCRBY ? 0.5 ?", "ZCOUNT ? (… +inf",
 		"ZRANGE ? (1 +inf LIMIT 0 1 BYSCORE", "ZRANGE ? 0 -1 LIMIT 0 -1", "ZRANGE ? ? ? ? LIMIT 0 1", "ZRANGEBYLEX ? [… +",
@@ -105,7 +105,7 @@ func TestMistakes(t *testing.T) {
 }
 
 func TestLikelyMistakes(t *testing.T) {
-	for call, arg := range map[string]int{"SET ? ? $": 3, "SET ? ? NX $": 4, "ZRANGE ? ? ? LIMIT 0 ?": 4} {
+	for call, arg := range map[string]int{"SET ? ? $": 3, "SET ? ? NX $": 4, "SET ? ? $ NX": 3, "ZRANGE ? ? ? LIMIT 0 ?": 4} {
 		if m := match(call, Default).Mistake; m == nil || !m.Likely || m.Arg != arg {
 			t.Errorf("%s: got %+v, want a likely mistake at %d", call, m, arg)
 		}

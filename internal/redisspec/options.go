@@ -117,9 +117,9 @@ func (c *Call) bareExpiry() *Mistake {
 	at := 0
 	for i := 3; i < len(c.args); i++ {
 		switch a := c.args[i]; {
-		case a.Input && !a.Exact && at == 0 && c.Params[i] == wordParam:
+		case a.Input && !a.Exact && at == 0:
 			at = i
-		case !a.Exact || c.Params[i] != wordParam || slices.ContainsFunc(expiryWords, a.couldSpell):
+		case !a.Exact || !slices.ContainsFunc([]string{"NX", "XX", "GET"}, a.couldSpell):
 			return nil
 		}
 	}

@@ -37,3 +37,38 @@ func TestMembers(t *testing.T) {
 		}
 	}
 }
+
+// The table works some releases out from later ones. They must not lose what the release before them had.
+func TestDerivedReleasesKeepWhatCameBefore(t *testing.T) {
+	for before, after := range map[string]string{"redis@7.4": "redis@8.0", "redis@7.2": "valkey@7.2"} {
+		older, newer := server(t, before), server(t, after)
+		words := func(cmd *Command, on Servers) []string {
+			for i := range cmd.forms {
+				if g := cmd.forms[i].grammar(); cmd.forms[i].on&on != 0 {
+					return g.names(g.words)
+				}
+			}
+			return nil
+		}
+		for i := range commands {
+			cmd := &commands[i]
+			callable := cmd.On &^ cmd.NoScript
+			if callable&older == 0 {
+				continue
+			}
+			if callable&newer == 0 {
+				t.Errorf("%s lacks %s", after, cmd.Name)
+			}
+			for _, word := range words(cmd, older) {
+				if !slices.Contains(words(cmd, newer), word) {
+					t.Errorf("%s lacks %s's %s", after, cmd.Name, word)
+				}
+			}
+		}
+		for _, g := range globals {
+			if g.on&older != 0 && g.on&newer == 0 {
+				t.Errorf("%s lacks %s", after, g.name)
+			}
+		}
+	}
+}

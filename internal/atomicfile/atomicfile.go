@@ -2,54 +2,87 @@
 package atomicfile
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
+
+	"github.com/luagen/luagen/internal/parallel"
 )
+
+// The name of a temporary file. The dot hides it from the go command.
+const tempPrefix, tempSuffix = ".luagen-", ".tmp"
+
+// A File is the content that a path is to have.
+type File struct {
+	Path string
+	Data []byte
+}
 
 // Write replaces the content of the file at path, or creates it. An existing
 // file keeps its mode, and a symbolic link keeps pointing to it. If Write
 // fails or the process is killed, the file is as it was.
 func Write(path string, data []byte) error {
-	if err := replace(path, data); err != nil {
-		// The name of the temporary file would mean nothing to the user.
-		if cause := errors.Unwrap(err); cause != nil {
-			err = cause
-		}
-		return &fs.PathError{Op: "write", Path: path, Err: err}
-	}
-	return nil
+	return WriteAll([]File{{path, data}})
 }
 
-func replace(path string, data []byte) error {
-	old, err := os.Stat(path)
+// WriteAll is [Write] for several files. It replaces none until the content of
+// all is on the disk, so a full disk leaves every one of them as it was.
+func WriteAll(files []File) error {
+	all := parallel.Map(files, stage)
+	var err error
+	for _, s := range all {
+		err = cmp.Or(err, s.err)
+	}
+	for _, s := range all {
+		if err == nil {
+			err = s.commit()
+		}
+		if err != nil && s.temp != "" {
+			os.Remove(s.temp)
+		}
+	}
+	return err
+}
+
+// IsTemp reports whether a file name is that of a temporary file, which a killed
+// process may leave behind. Removing one does no harm, even while it is in use.
+func IsTemp(name string) bool {
+	return strings.HasPrefix(name, tempPrefix) && strings.HasSuffix(name, tempSuffix)
+}
+
+// A staged is a file whose content waits beside it.
+type staged struct {
+	File
+	target string // Path, with links followed
+	temp   string
+	err    error
+}
+
+func stage(f File) *staged {
+	s := &staged{File: f, target: f.Path}
+	s.err = s.describe(s.writeTemp())
+	return s
+}
+
+func (s *staged) writeTemp() error {
+	old, err := os.Stat(s.Path)
 	if err == nil {
-		path, err = filepath.EvalSymlinks(path)
+		s.target, err = filepath.EvalSymlinks(s.Path)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-
 	// Unlike os.CreateTemp, this leaves the mode of a new file to the umask.
-	// The dot hides what a killed process leaves behind from the go command.
-	temp := filepath.Join(filepath.Dir(path), "."+rand.Text()+".tmp")
-	f, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	s.temp = filepath.Join(filepath.Dir(s.target), tempPrefix+rand.Text()+tempSuffix)
+	f, err := os.OpenFile(s.temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
 	}
-	err = fill(f, data, old)
-	if closeErr := f.Close(); err == nil {
-		err = closeErr
-	}
-	if err == nil {
-		err = os.Rename(temp, path)
-	}
-	if err != nil {
-		os.Remove(temp)
-	}
-	return err
+	return cmp.Or(fill(f, s.Data, old), f.Close())
 }
 
 // fill writes data to f, which will replace old unless that is nil.
@@ -65,4 +98,22 @@ func fill(f *os.File, data []byte, old fs.FileInfo) error {
 		return err
 	}
 	return f.Sync() // or a power cut could lose both the old content and the new
+}
+
+func (s *staged) commit() error {
+	err := os.Rename(s.temp, s.target)
+	if errors.Is(err, fs.ErrNotExist) { // another process took it for a leftover
+		if err = s.writeTemp(); err == nil {
+			err = os.Rename(s.temp, s.target)
+		}
+	}
+	return s.describe(err)
+}
+
+// describe names the file in err, since its temporary name would mean nothing to the user.
+func (s *staged) describe(err error) error {
+	if err == nil {
+		return nil
+	}
+	return &fs.PathError{Op: "write", Path: s.Path, Err: cmp.Or(errors.Unwrap(err), err)}
 }

@@ -1,4 +1,4 @@
-package atomicfile_test
+package atomicfile
 
 import (
 	"errors"
@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/luagen/luagen/internal/atomicfile"
 )
 
 func must(t *testing.T, err error) {
@@ -28,7 +26,7 @@ func modeOf(t *testing.T, path string) fs.FileMode {
 func TestNewFileHasTheUsualMode(t *testing.T) {
 	t.Chdir(t.TempDir())
 	must(t, os.WriteFile("usual", nil, 0o666))
-	must(t, atomicfile.Write("new", []byte("text")))
+	must(t, Write("new", []byte("text")))
 	if got, want := modeOf(t, "new"), modeOf(t, "usual"); got != want {
 		t.Errorf("mode = %v, want %v", got, want)
 	}
@@ -40,7 +38,7 @@ func TestKeepsModeAndLink(t *testing.T) {
 	must(t, os.Symlink("target", "link"))
 	want := modeOf(t, "target")
 
-	must(t, atomicfile.Write("link", []byte("new")))
+	must(t, Write("link", []byte("new")))
 
 	if data, _ := os.ReadFile("target"); string(data) != "new" {
 		t.Errorf("target holds %q, want new", data)
@@ -56,14 +54,39 @@ func TestKeepsModeAndLink(t *testing.T) {
 func TestFailureLeavesNothingBehind(t *testing.T) {
 	t.Chdir(t.TempDir())
 	must(t, os.MkdirAll(filepath.Join("folder", "inner"), 0o777))
-	err := atomicfile.Write("folder", []byte("text"))
+	err := Write("folder", []byte("text"))
 	if err == nil || !strings.HasPrefix(err.Error(), "write folder: ") || strings.Contains(err.Error(), ".tmp") {
 		t.Errorf("err = %v, want one that names only the file", err)
 	}
 	if entries, _ := os.ReadDir("."); len(entries) != 1 {
 		t.Errorf("left %v", entries)
 	}
-	if err := atomicfile.Write(filepath.Join("missing", "file"), nil); !errors.Is(err, fs.ErrNotExist) {
+	if err := Write(filepath.Join("missing", "file"), nil); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("err = %v, want ErrNotExist", err)
+	}
+}
+
+func TestOneFailureChangesNoFile(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, os.WriteFile("first", []byte("old"), 0o666))
+	if WriteAll([]File{{"first", []byte("new")}, {"second", nil}, {filepath.Join("missing", "third"), nil}}) == nil {
+		t.Error("wrote into a missing folder")
+	}
+	data, _ := os.ReadFile("first")
+	if entries, _ := os.ReadDir("."); len(entries) != 1 || string(data) != "old" {
+		t.Errorf("left %v, and %q in the first", entries, data)
+	}
+}
+
+func TestRemovingATempFileDoesNoHarm(t *testing.T) {
+	t.Chdir(t.TempDir())
+	s := stage(File{"file", []byte("text")})
+	if !IsTemp(s.temp) || IsTemp("file") {
+		t.Errorf("IsTemp does not tell %s from file", s.temp)
+	}
+	must(t, os.Remove(s.temp))
+	must(t, s.commit())
+	if data, _ := os.ReadFile("file"); string(data) != "text" {
+		t.Errorf("file holds %q, want text", data)
 	}
 }

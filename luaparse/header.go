@@ -9,6 +9,7 @@ type Header struct {
 	Doc        []string // untagged lines, without their dashes
 	Keys, Args []Param
 	Returns    *Type // nil if @returns is missing
+	ReturnsDoc string
 	Errors     []ErrorCode
 	Types      []*TypeDecl
 	ReadOnly   bool

@@ -32,7 +32,7 @@ type Variable struct {
 	Reassigned bool // it is the target of some assignment
 }
 
-// A Block is a sequence of statements with its own scope.
+// A Block is a sequence of statements with its own scope. It spans from the first to the last.
 type Block struct {
 	Span
 	Stmts []Stmt
@@ -92,10 +92,12 @@ type (
 	}
 
 	// Function is a function body. A method's first parameter is self, with an empty span.
+	// In a statement that names the function, its span begins at the parenthesis.
 	Function struct {
 		Span
 		Params   []*Name
 		Variadic bool
+		Arg      *Name // if Variadic, the local "arg" that Lua 5.1 declares unasked; Walk passes it over
 		Body     *Block
 		Upvalues []*Variable // outer locals used here or in a function nested here
 	}

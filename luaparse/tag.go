@@ -1,0 +1,94 @@
+package luaparse
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/luagen/luagen/internal/spell"
+)
+
+// This file tells luagen's tags from those of Lua's documentation tools.
+
+var ownTags = []string{"key", "keys", "arg", "args", "returns", "error", "name", "readonly", "idempotent", "type", "include"}
+
+// foreignTags are the tags of LDoc and lua-language-server, and others that are common in comments.
+var foreignTags = []string{
+	"alias", "async", "author", "brief", "cast", "class", "classmod", "copyright", "date", "deprecated", "desc",
+	"description", "diagnostic", "enum", "example", "field", "file", "fixme", "function", "generic", "lfunction",
+	"licence", "license", "local", "meta", "module", "nodiscard", "note", "operator", "overload", "package", "param",
+	"private", "protected", "raise", "release", "return", "script", "section", "see", "since", "source", "submodule",
+	"table", "tfield", "time", "todo", "tparam", "treturn", "usage", "vararg", "version", "warning", "within",
+}
+
+// tagSynonyms holds the tags that people expect luagen to have, where spelling does not find the real one.
+var tagSynonyms = map[string]string{
+	"param": "arg", "params": "args", "argument": "arg", "argv": "arg", "return": "returns", "result": "returns",
+	"throws": "error", "import": "include", "require": "include",
+}
+
+// hasTag reports whether any of comments is one of tags.
+func hasTag(comments []comment, tags ...string) bool {
+	return slices.ContainsFunc(comments, func(c comment) bool { return slices.Contains(tags, c.tag) })
+}
+
+// isHeader reports whether comments are meant for luagen, and not only for another tool.
+func isHeader(text string, comments []comment) bool {
+	alone := !hasTag(comments, foreignTags...)
+	return slices.ContainsFunc(comments, func(c comment) bool {
+		switch c.tag {
+		case "", "include":
+			return false
+		case "key", "keys", "arg", "args", "idempotent":
+			return true
+		case "returns":
+			return !hasTag(comments, "param") || c.arguments(text).startsType()
+		case "type":
+			return declaresType(text, &c)
+		case "name", "error", "readonly": // LDoc has these too
+			return alone
+		}
+		return alone && slices.ContainsFunc(ownTags, func(tag string) bool { return tag != "include" && isSlip(c.tag, tag) })
+	})
+}
+
+// declaresType reports whether c is "@type Name TYPE", and not the "@type TYPE" of another tool.
+func declaresType(text string, c *comment) bool {
+	if c.tag != "type" {
+		return false
+	}
+	at := c.arguments(text)
+	name, _ := at.word()
+	end := at.pos
+	at.skipSpace()
+	return name != "" && at.pos > end && (!c.luaLS || !isBuiltin(name) && at.startsType())
+}
+
+// isForeign reports whether a tag inside a header is another tool's, and so is passed over.
+func isForeign(text string, c *comment, hasReturns bool) bool {
+	switch c.tag {
+	case "type":
+		return c.luaLS && !declaresType(text, c)
+	case "param":
+		return c.luaLS
+	case "return":
+		return hasReturns
+	}
+	return slices.Contains(foreignTags, c.tag)
+}
+
+// meantTag returns the tag of luagen's that an unknown one was meant to be, or "".
+func meantTag(tag string) string {
+	if meant, ok := tagSynonyms[tag]; ok {
+		return meant
+	}
+	return spell.Nearest(tag, slices.Values(ownTags))
+}
+
+// unknownTag returns the problem with the tag of c. What it was meant to be may be unknown.
+func unknownTag(text string, c *comment, meant string) *Problem {
+	written := quote(text[c.tagSpan.Start:c.tagSpan.End])
+	if meant == "" {
+		return problemf(c.tagSpan, "unknown tag %s; the tags are @%s", written, strings.Join(ownTags, ", @"))
+	}
+	return problemf(c.tagSpan, "unknown tag %s; did you mean @%s?", written, meant)
+}

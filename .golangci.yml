@@ -22,6 +22,11 @@ linters:
     # Generated code is the product, so it is linted like the rest.
     generated: disable
     presets: [std-error-handling]
+    rules:
+      # Generated code builds with the oldest Go that go-redis v9.19 supports.
+      - path: ^(templates/support|examples/gen)/
+        linters: [modernize]
+        text: errorsastype|waitgroup
 
 formatters:
   enable: [gofmt]

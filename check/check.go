@@ -1,12 +1,23 @@
 // Package check finds what will go wrong when a script runs on a server.
+//
+// Each rule is a file of this package. Rules only read the tree and what the
+// inference pass found, and stay silent where that is not enough to tell.
 package check
 
 import (
+	"errors"
+	"strings"
+
+	"github.com/luagen/luagen/internal/flow"
+	"github.com/luagen/luagen/internal/redisspec"
 	"github.com/luagen/luagen/luaparse"
 )
 
 // A Checker checks scripts. It is safe for concurrent use.
-type Checker struct{}
+type Checker struct {
+	strict  bool
+	servers redisspec.Servers
+}
 
 // Options adjust what a [Checker] reports.
 type Options struct {
@@ -15,7 +26,16 @@ type Options struct {
 }
 
 // New returns a Checker, or an error if the options name an unknown server.
-func New(opts Options) (*Checker, error) { return &Checker{}, nil }
+func New(opts Options) (*Checker, error) {
+	c := &Checker{strict: opts.Strict, servers: redisspec.Default}
+	if opts.Server != "" {
+		var err error
+		if c.servers, err = redisspec.ParseServer(opts.Server); err != nil {
+			return nil, err
+		}
+	}
+	return c, nil
+}
 
 // A Report is what is known of a script after checking it.
 type Report struct {
@@ -31,58 +51,22 @@ type Caller struct {
 }
 
 // Check checks a script, and the given callers against it.
-func (c *Checker) Check(script *luaparse.Script, callers ...Caller) Report { return Report{} }
+func (c *Checker) Check(script *luaparse.Script, callers ...Caller) Report {
+	p := &pass{script: script, servers: c.servers, callers: callers}
+	// A directive that silences a strict finding is in use in either mode.
+	p.wantsRisky = c.strict || strings.Contains(script.Text, directivePrefix)
 
-// Merge returns the findings of several scripts in order of file and position.
-// A finding in a file that several of them include is kept once.
-func Merge(reports []Report) []Finding {
-	var all []Finding
-	for _, r := range reports {
-		all = append(all, r.Findings...)
+	chunk, err := luaparse.Parse(script.Text)
+	if problem, ok := errors.AsType[*luaparse.Problem](err); ok {
+		p.syntaxError = problem
 	}
-	return all
+	p.run(syntaxRule, headerRule)
+	if len(p.drafts) > 0 {
+		return Report{Findings: p.findings(c.strict)}
+	}
+
+	p.chunk, p.Result = chunk, flow.Analyze(chunk, script.Header, c.servers)
+	p.run(bodyRules...)
+	p.run(ignoreRule)
+	return Report{Findings: p.findings(c.strict), Fusable: p.fusable()}
 }
-
-// A Finding is one thing that is wrong with a script.
-type Finding struct {
-	Location luaparse.Location
-	Rule     string
-	Severity Severity
-	Message  string // what will happen
-	Hint     string // what to write instead; may be empty
-	Notes    []Note // other places that explain it
-	Fix      []Edit // the one sensible repair, if there is one
-}
-
-// A Severity says how sure a finding is to cause harm.
-type Severity string
-
-// The severities.
-const (
-	Error   Severity = "error"   // wrong whenever the line is reached
-	Warning Severity = "warning" // wrong for an ordinary state, such as a missing key
-)
-
-// A Note points to a related place, such as where a value came from.
-type Note struct {
-	Location luaparse.Location
-	Message  string
-}
-
-// An Edit replaces a range of a file with Lua text, whose line ends are "\n".
-type Edit struct {
-	Location luaparse.Location
-	Text     string
-}
-
-// A Rule is one kind of finding.
-type Rule struct {
-	Name         string
-	Summary      string // one line
-	Levels       string // the levels that it reports at, in words
-	Explanation  string // Markdown paragraphs
-	Wrong, Right string // a script that breaks the rule, and the same script put right
-}
-
-// Rules returns every rule, sorted by name.
-func Rules() []*Rule { return nil }

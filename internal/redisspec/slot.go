@@ -89,8 +89,6 @@ func (s *slot) admits(a Arg) bool {
 	switch {
 	case s.class == word:
 		return a.couldSpell(s.name)
-	case s.class == lexBound && a.Number:
-		return !a.Exact || strings.HasPrefix(a.Text, "-")
 	case s.class == anyText, a.Text == "" && !a.Exact:
 		return true
 	}

@@ -1,0 +1,77 @@
+package check
+
+import (
+	"strings"
+
+	"github.com/luagen/luagen/internal/flow"
+	"github.com/luagen/luagen/luaparse"
+)
+
+var flatReplyRule = &Rule{
+	Name:    "flat-reply",
+	Summary: "A reply that is a flat list is read as a map.",
+	Levels:  "error",
+	Explanation: "HGETALL, CONFIG GET and WITHSCORES give Lua a list of names and values in turn. A lookup by name gives nil, " +
+		"and `pairs` gives the positions 1, 2, 3 and so on as keys.",
+	Wrong: `local job = redis.call('HGETALL', KEYS[1])
+return job.state
+`,
+	Right: `return redis.call('HGET', KEYS[1], 'state')
+`,
+	run: checkFlatReply,
+}
+
+func checkFlatReply(p *pass) {
+	byName := func(l flow.Lookup) bool {
+		t := l.Object.Table
+		name, _ := l.Key.Literal()
+		return t != nil && l.Object.Origin.Is(flow.FromReply) && l.Object.Present() == flow.Table &&
+			l.Key.Present() == flow.String && name != "err" && name != "ok" && t.Other == nil && t.Field(name) == nil
+	}
+	for _, l := range always(p.Lookups, func(l flow.Lookup) luaparse.Expr { return l.Node }, byName) {
+		command := l.Object.Origin.Command.Name()
+		d := p.report(fails, l.Node, "this is always nil: %s returns a list, which has positions and no names", command)
+		if d.from(l.Object.Origin); l.Object.Table.Pairs {
+			d.hint("read name and value with for i = 1, #list, 2")
+		} else {
+			d.hint("index it by position, from 1")
+		}
+	}
+
+	for _, c := range p.Calls {
+		if c.Name != "pairs" && c.Name != "ipairs" || len(c.Args) == 0 {
+			continue
+		}
+		list := c.Args[0].Value
+		if list.Table == nil || !list.Table.Pairs || !list.Origin.Is(flow.FromReply) {
+			continue
+		}
+		if loop, ok := p.parent(c.Node).(*luaparse.GenericFor); ok && p.takesPositionForName(loop) {
+			p.report(fails, c.Node, "%s is 1, 2, 3 and so on here: %s returns names and values in one flat list",
+				loop.Names[0].Name, list.Origin.Command.Name()).
+				hint("read name and value with for i = 1, #list, 2").from(list.Origin)
+		}
+	}
+}
+
+// takesPositionForName reports whether a loop uses its key as a name would be used, and never as a number.
+func (p *pass) takesPositionForName(loop *luaparse.GenericFor) bool {
+	asName, asNumber := false, false
+	luaparse.Walk(loop.Body, func(n luaparse.Node) bool {
+		name, ok := n.(*luaparse.Name)
+		if !ok || name.Var != loop.Names[0].Var {
+			return true
+		}
+		switch parent := p.parent(name).(type) {
+		case *luaparse.Call:
+			numeric := strings.HasPrefix(p.source(parent.Func), "math.") || strings.HasPrefix(p.source(parent.Func), "bit.")
+			asName, asNumber = asName || !numeric && len(parent.Args) > 1, asNumber || numeric
+		case *luaparse.Binary:
+			_, withString := parent.Right.(*luaparse.String)
+			textual := parent.Op == luaparse.Concat || withString
+			asName, asNumber = asName || textual, asNumber || !textual
+		}
+		return true
+	})
+	return asName && !asNumber
+}

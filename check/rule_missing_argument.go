@@ -1,0 +1,98 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/luagen/luagen/internal/flow"
+	"github.com/luagen/luagen/luaparse"
+)
+
+var missingArgumentRule = &Rule{
+	Name:    "missing-argument",
+	Summary: "Go code passes fewer keys or arguments than its script needs.",
+	Levels:  "error; warning if the script needs them only at times",
+	Explanation: "This is checked where the keys and arguments of a call are written out as lists. " +
+		"An entry that the script tests before it uses it counts as optional.",
+	Wrong: `package limit
+
+import (
+	"context"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+)
+
+var touch = redis.NewScript("return redis.call('PEXPIRE', KEYS[1], ARGV[1])")
+
+func Touch(ctx context.Context, c *redis.Client, key string, ttl time.Duration) error {
+	return touch.Run(ctx, c, []string{key}).Err()
+}
+`,
+	Right: `package limit
+
+import (
+	"context"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+)
+
+var touch = redis.NewScript("return redis.call('PEXPIRE', KEYS[1], ARGV[1])")
+
+func Touch(ctx context.Context, c *redis.Client, key string, ttl time.Duration) error {
+	return touch.Run(ctx, c, []string{key}, ttl.Milliseconds()).Err()
+}
+`,
+	Language: "go",
+	run:      checkMissingArgument,
+}
+
+func checkMissingArgument(p *pass) {
+	for _, caller := range p.callers {
+		p.checkCount(caller, flow.FromKeys, caller.Keys)
+		p.checkCount(caller, flow.FromArgv, caller.Args)
+	}
+}
+
+func (p *pass) checkCount(caller Caller, source flow.Source, given int) {
+	if given < 0 || p.reads(source).measured {
+		return
+	}
+	var (
+		worst level
+		use   luaparse.Node
+		index int
+	)
+	p.eachInputUse(func(node luaparse.Node, v *flow.Value) {
+		guarded := p.script.Header == nil && p.examined(v.Origin, tested) || v.Absent != nil
+		if v.Origin.Source != source || v.Origin.Index <= given || guarded || p.isNilChecked(v.Origin) {
+			return
+		}
+		level := fails
+		if p.isConditional(node) {
+			level = mayFail
+		}
+		if level > worst {
+			worst, use, index = level, node, v.Origin.Index
+		}
+	})
+	if worst != silent {
+		p.reportAt(worst, caller.Location, "this call passes %s, but the script uses %s", count(given, inputNoun(source)), inputName(source, index)).
+			note(use, "it is used here")
+	}
+}
+
+// isNilChecked reports whether the script compares an input with nil.
+func (p *pass) isNilChecked(input *flow.Origin) bool {
+	return slices.ContainsFunc(p.Operations, func(o flow.Operation) bool {
+		return isNil(o.Node.Right) && input.Same(o.Left.Origin)
+	})
+}
+
+// isConditional reports whether node lies in a branch, a loop or a function.
+func (p *pass) isConditional(node luaparse.Node) bool {
+	return slices.ContainsFunc(p.ancestors(node), func(n luaparse.Node) bool {
+		block, ok := n.(*luaparse.Block)
+		return ok && block != p.chunk.Body || isLogic(n)
+	})
+}

@@ -1,0 +1,85 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A Rule is one kind of finding.
+type Rule struct {
+	Name         string
+	Summary      string // one line
+	Levels       string // the levels that it reports at, in words
+	Explanation  string // Markdown paragraphs
+	Wrong, Right string // code that breaks the rule, and the same code put right
+	Language     string // of Wrong and Right: "go", or empty for Lua
+
+	run func(*pass)
+}
+
+// bodyRules are the rules for a script that parses. A place is reported by the
+// first rule that finds fault with it, so causes come before their effects.
+var bodyRules = []*Rule{
+	globalWriteRule,
+	undefinedGlobalRule,
+	missingFunctionRule,
+	undeclaredInputRule,
+	indexZeroRule,
+	flatReplyRule,
+
+	unknownCommandRule,
+	forbiddenCommandRule,
+	readonlyWriteRule,
+	wrongArityRule,
+	badOptionRule,
+	keyTypeClashRule,
+
+	notPrecedenceRule,
+	uncheckedPcallRule,
+	truthyReplyRule,
+	nilVsFalseRule,
+	neverEqualRule,
+	mixedOrderRule,
+	stringOrderRule,
+	missingValueRule,
+	operandTypeRule,
+	argumentTypeRule,
+
+	unpackNotLastRule,
+	unpackEmptyRule,
+	unpackUnboundedRule,
+
+	timeUnitRule,
+	ttlSentinelRule,
+	fractionArgumentRule,
+	lostDigitsRule,
+
+	multipleReturnRule,
+	mapReturnRule,
+	nilInArrayRule,
+	returnTypeRule,
+	fractionReturnRule,
+	missingReturnsRule,
+
+	droppedErrorRule,
+	retryCodeRule,
+	errorAfterWriteRule,
+	unusedErrorRule,
+
+	cjsonNullRule,
+	cjsonEmptyArrayRule,
+
+	undeclaredKeyRule,
+	valueInKeysRule,
+	unusedInputRule,
+	argumentGapRule,
+	missingArgumentRule,
+	rawDurationRule,
+}
+
+// Rules returns every rule, sorted by name.
+func Rules() []*Rule {
+	all := slices.Concat([]*Rule{syntaxRule, headerRule, ignoreRule}, bodyRules)
+	slices.SortFunc(all, func(a, b *Rule) int { return cmp.Compare(a.Name, b.Name) })
+	return all
+}

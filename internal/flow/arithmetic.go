@@ -1,0 +1,267 @@
+package flow
+
+import (
+	"cmp"
+	"math"
+	"strconv"
+	"time"
+
+	"github.com/luagen/luagen/luaparse"
+)
+
+// asNumber returns the number that Lua coerces v to. It keeps v's identity.
+func asNumber(v *Value) *Value {
+	if v.Only(Number) {
+		return v
+	}
+	n := v.clone()
+	n.Kinds, n.link = (v.Kinds|v.Spells)&Number, nil
+	if n.Kinds == 0 {
+		return ofKinds(Number)
+	}
+	return n.normalize()
+}
+
+// arithmetic evaluates a op b, where node is the expression to blame for a fraction.
+func (in *interpreter) arithmetic(node luaparse.Node, op luaparse.Op, left, right *Value) *Value {
+	a, b := asNumber(left), asNumber(right)
+	var v *Value
+	if a.single() && b.single() {
+		v = number(calculate(op, a.Min, b.Min))
+	} else {
+		lo, hi := bounds(op, a, b)
+		v = between(Number, lo, hi)
+		if v.Step = resultDivisor(op, a, b); v.Step > 0 {
+			v.Kinds = Int
+		}
+		v.Size = resultSize(op, a, b)
+	}
+	v.Time = resultTime(op, a, b)
+	v.Sentinel = cmp.Or(a.Sentinel, b.Sentinel)
+	v.Fraction = resultFraction(node, op, a, b)
+	if b.single() && (op == luaparse.Plus || op == luaparse.Minus) {
+		v.Origin, v.Unbounded = a.Origin.part(Shifted), a.Unbounded
+	}
+	in.derive(v.normalize(), derivation{op: string(op)}, left, right)
+
+	switch {
+	case v.symbol == nil && !(op == luaparse.Plus && b.Min == 1):
+	case op == luaparse.Plus && b.single() && b.Min == 1:
+		v.link = &link{op: successorLink, a: a}
+	case op == luaparse.Modulo:
+		v.link = &link{op: moduloLink, a: left, b: right}
+	case op == luaparse.Minus && b.link.is(moduloLink) && identical(a, b.link.a):
+		v.link, v.Fraction = &link{op: multipleLink, b: b.link.b}, b.link.b.Fraction
+	}
+	return v
+}
+
+func calculate(op luaparse.Op, a, b float64) float64 {
+	switch op {
+	case luaparse.Plus:
+		return a + b
+	case luaparse.Minus:
+		return a - b
+	case luaparse.Times:
+		return a * b
+	case luaparse.Divide:
+		return a / b
+	case luaparse.Modulo:
+		return a - math.Floor(a/b)*b
+	default:
+		return math.Pow(a, b)
+	}
+}
+
+// bounds returns the range of a op b.
+func bounds(op luaparse.Op, a, b *Value) (lo, hi float64) {
+	switch {
+	case op == luaparse.Modulo && b.Min > 0:
+		if a.Kinds == Int && b.Kinds == Int {
+			return 0, b.Max - 1
+		}
+		return 0, b.Max
+	case op == luaparse.Power && a.Min >= 0:
+		return 0, inf
+	case op == luaparse.Modulo, op == luaparse.Power, op == luaparse.Divide && b.Min <= 0 && b.Max >= 0:
+		return -inf, inf
+	}
+	lo, hi = inf, -inf
+	for _, x := range [...]float64{a.Min, a.Max} {
+		for _, y := range [...]float64{b.Min, b.Max} {
+			n := calculate(op, x, y)
+			if math.IsNaN(n) {
+				if op != luaparse.Times {
+					return -inf, inf
+				}
+				n = 0
+			}
+			lo, hi = min(lo, n), max(hi, n)
+		}
+	}
+	return lo, hi
+}
+
+// resultDivisor returns a number that a op b is a multiple of, or 0 if it may be a fraction.
+func resultDivisor(op luaparse.Op, a, b *Value) float64 {
+	da, db := a.divisor(), b.divisor()
+	switch {
+	case op == luaparse.Divide && a.link.is(multipleLink) && identical(a.link.b, b):
+		return 1
+	case da == 0 || db == 0:
+		return 0
+	case op == luaparse.Plus, op == luaparse.Minus:
+		return gcd(da, db)
+	case op == luaparse.Times && da*db < 1<<32:
+		return da * db
+	case op == luaparse.Times, op == luaparse.Power && b.Min >= 0, op == luaparse.Modulo && (b.Min > 0 || b.Max < 0):
+		return 1
+	case op == luaparse.Divide && b.single() && b.Min != 0 && math.Mod(da, db) == 0:
+		return da / db
+	}
+	return 0
+}
+
+// resultFraction returns the evidence that a op b can be a fraction.
+func resultFraction(node luaparse.Node, op luaparse.Op, a, b *Value) *Cause {
+	if op == luaparse.Divide {
+		return codeCause(node, "this division", Frac)
+	}
+	// A score is mostly a whole number that the script itself stored.
+	if cause := likelier(a.Fraction, b.Fraction); cause != nil && !cause.Rare {
+		return cause
+	}
+	return nil
+}
+
+// resultSize returns the usual magnitude of a op b.
+func resultSize(op luaparse.Op, a, b *Value) float64 {
+	sa, sb := a.Magnitude(), b.Magnitude()
+	switch op {
+	case luaparse.Plus:
+		return max(sa, sb)
+	case luaparse.Minus:
+		// Taking an unknown number from a time may give an earlier time or the short span between two.
+		if sb > 0 || b.Time.Form == Duration || b.Origin.Is(FromArgv) {
+			if sa > 0 {
+				return math.Abs(sa - sb)
+			}
+		}
+	case luaparse.Times:
+		if sa == 0 || sb == 0 {
+			return max(sa, sb)
+		}
+		return sa * sb
+	case luaparse.Divide:
+		if sb > 0 {
+			return sa / sb
+		}
+	}
+	return 0
+}
+
+// resultTime returns what time a op b measures.
+func resultTime(op luaparse.Op, a, b *Value) Time {
+	ta, tb := a.Time, b.Time
+	switch op {
+	case luaparse.Plus, luaparse.Minus:
+		if ta.Unit != 0 && tb.Unit != 0 && ta.Unit != tb.Unit {
+			return Time{}
+		}
+		if unit := cmp.Or(ta.Unit, tb.Unit); unit != 0 {
+			return Time{unit, sumForm(op, a, b)}
+		}
+	case luaparse.Times:
+		if a.single() && ta.Unit == 0 {
+			return scaled(tb, a.Min)
+		}
+		if b.single() {
+			return scaled(ta, b.Min)
+		}
+	case luaparse.Divide:
+		if b.single() {
+			return scaled(ta, 1/b.Min)
+		}
+	}
+	return Time{}
+}
+
+func sumForm(op luaparse.Op, a, b *Value) TimeForm {
+	form := func(v *Value) TimeForm {
+		if v.single() && v.Magnitude() < presentUnixTime/2 {
+			return Duration
+		}
+		return v.Time.Form
+	}
+	fa, fb := form(a), form(b)
+	switch {
+	case fb == Duration:
+		return fa
+	case op == luaparse.Plus && (fa == Instant || fb == Instant):
+		return Instant
+	case op == luaparse.Minus && fb == Instant:
+		return Duration
+	}
+	return EitherForm
+}
+
+// scaled returns what a time measures once it is multiplied by a constant.
+// A power of 1000 changes its unit; a modest factor only stretches a duration.
+func scaled(t Time, factor float64) Time {
+	if t.Unit == 0 {
+		return t
+	}
+	for unit := time.Nanosecond; unit <= time.Second; unit *= 1000 {
+		if math.Abs(float64(t.Unit)/factor/float64(unit)-1) < 1e-9 {
+			return Time{unit, t.Form}
+		}
+	}
+	if t.Form == Duration && factor >= 0.1 && factor <= 10 {
+		return t
+	}
+	return Time{}
+}
+
+// asString returns the string that Lua coerces v to.
+func asString(v *Value) *Value {
+	if v.Kinds == String {
+		return v
+	}
+	if n, ok := v.Constant(); ok && v.Kinds == Int && math.Abs(n) < 1e14 {
+		s := text(strconv.FormatFloat(n, 'f', -1, 64), true)
+		s.Time = v.Time
+		return s
+	}
+	s := ofKinds(String)
+	if v.Only(Scalar) {
+		// Rounding to 14 digits can make a fraction whole.
+		s.Spells, s.Time, s.Fraction, s.Sentinel = v.Spells|v.Kinds&Number|Int, v.Time, v.Fraction, v.Sentinel
+	}
+	s.Origin = v.Origin
+	return s
+}
+
+// maxText bounds the text that is tracked of a string.
+const maxText = 256
+
+// concat evaluates left .. right.
+func (in *interpreter) concat(node luaparse.Node, left, right *Value) *Value {
+	a, b := asString(left), asString(right)
+	switch {
+	case a.Exact && a.Text == "" && !b.single():
+		return in.derive(join(b, nil), derivation{op: "tostring"}, right, nilValue)
+	case b.Exact && b.Text == "" && !a.single():
+		return in.derive(join(a, nil), derivation{op: "tostring"}, left, nilValue)
+	}
+	v := text(a.Text, false)
+	if a.Exact && len(a.Text)+len(b.Text) <= maxText {
+		v = text(a.Text+b.Text, b.Exact)
+	}
+	v.Origin = &Origin{Span: node.Range(), Source: FromConcat}
+	for _, o := range [...]*Origin{left.Origin, right.Origin} {
+		if o != nil && o.Command != nil {
+			v.Origin.Command = o.Command
+		}
+	}
+	return in.derive(v, derivation{op: ".."}, left, right)
+}

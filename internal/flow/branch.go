@@ -1,0 +1,231 @@
+package flow
+
+// branch runs yes where cond holds and no where it does not, and continues
+// from both. It returns the values that they give. Either may be nil.
+func (in *interpreter) branch(cond *Value, yes, no func() list) list {
+	cond = in.now(cond)
+	switch {
+	case in.dead:
+		return list{}
+	case cond.truthy():
+		return run(yes)
+	case cond.falsy():
+		return run(no)
+	}
+	start := in.mark()
+	in.take(cond, true)
+	a := in.leave(start, start.clock, in.runLive(yes))
+
+	from := in.clock
+	in.take(cond, false)
+	values := in.runLive(no)
+	if a.dead {
+		return values
+	}
+	b := in.leave(start, from, values)
+	return in.merge(start, cond, &a, &b)
+}
+
+// choose is branch for one value.
+func (in *interpreter) choose(cond *Value, yes, no func() *Value) *Value {
+	return in.branch(cond,
+		func() list { return single(yes()) },
+		func() list { return single(no()) },
+	).at(0)
+}
+
+// split applies f to each side of a value that depends on a condition, and to any other value as it is.
+func (in *interpreter) split(v *Value, depth int, f func(*Value) list) list {
+	v = in.now(v)
+	if depth == 0 || !v.link.is(choiceLink) {
+		return f(v)
+	}
+	side := func(alt *Value) func() list {
+		return func() list { return in.split(restrict(in.now(alt), v), depth-1, f) }
+	}
+	return in.branch(v.link.when, side(v.link.a), side(v.link.b))
+}
+
+func run(f func() list) list {
+	if f == nil {
+		return list{}
+	}
+	return f()
+}
+
+func (in *interpreter) runLive(f func() list) list {
+	if in.dead {
+		return list{}
+	}
+	return run(f)
+}
+
+// take follows one side of a condition.
+func (in *interpreter) take(cond *Value, holds bool) {
+	in.clock++
+	in.path, in.tested = &step{in.path, cond, holds}, in.clock
+	in.assume(cond, holds)
+}
+
+// leave captures the path from start and goes back there.
+func (in *interpreter) leave(start mark, from int, values list) outcome {
+	o := in.capture(start, from, in.settleAll(values))
+	in.undo(start)
+	return o
+}
+
+// merge continues from two outcomes of start: a where cond holds, and b where it does not.
+func (in *interpreter) merge(start mark, cond *Value, a, b *outcome) list {
+	if a.dead {
+		a, b = b, a
+	}
+	if b.dead {
+		in.apply(a)
+		return a.values
+	}
+
+	var shared []*cell // changed, and known on both sides
+	in.visit++
+	for _, o := range [...]*outcome{a, b} {
+		for _, c := range o.changes {
+			if c.cell.kind != factCell && c.cell.seen != in.visit && a.knows(c.cell, start) && b.knows(c.cell, start) {
+				c.cell.seen = in.visit
+				shared = append(shared, c.cell)
+			}
+		}
+	}
+	as, bs := in.readIn(a, shared), in.readIn(b, shared)
+
+	in.mergeFacts(a, b)
+	in.keepOwn(start, a, b)
+	in.keepOwn(start, b, a)
+	either := func(x, y *Value) *Value { return in.choice(cond, x, y) }
+	for i, c := range shared {
+		if c.kind == tableCell {
+			in.set(c, holding(combineContents(as[i].Table, bs[i].Table, either)))
+		} else {
+			in.set(c, either(as[i], bs[i]))
+		}
+	}
+	in.writes = commonWrites(a.writes, b.writes)
+	return combineLists(a.values, b.values, either)
+}
+
+// readIn returns the values that cells have in an outcome.
+func (in *interpreter) readIn(o *outcome, cells []*cell) []*Value {
+	if len(cells) == 0 {
+		return nil
+	}
+	start := in.mark()
+	in.apply(o)
+	values := make([]*Value, len(cells))
+	for i, c := range cells {
+		if c.kind == tableCell {
+			values[i] = holding(c.value.Table.mapped(in.settle))
+		} else {
+			values[i] = in.settle(c.value)
+		}
+	}
+	in.undo(start)
+	return values
+}
+
+// mergeFacts keeps what both outcomes have learned about the same symbols.
+func (in *interpreter) mergeFacts(a, b *outcome) {
+	for i, c := range a.changes {
+		c.cell.seen = -i - 1
+	}
+	for _, c := range b.changes {
+		i := -c.cell.seen - 1
+		if c.cell.kind != factCell || i < 0 || i >= len(a.changes) || a.changes[i].cell != c.cell {
+			continue
+		}
+		switch other := a.changes[i].value; {
+		case other == c.value:
+			in.set(c.cell, other)
+		case other.Kinds|c.value.Kinds != Boolean:
+			in.set(c.cell, join(other, c.value))
+		}
+	}
+}
+
+// keepOwn keeps the changes that o made to cells that exist only on its path.
+func (in *interpreter) keepOwn(start mark, o, other *outcome) {
+	for _, c := range o.changes {
+		if !other.knows(c.cell, start) {
+			in.set(c.cell, c.value)
+		}
+	}
+}
+
+func commonWrites(a, b *write) *write {
+	for a != b && a != nil && b != nil {
+		if a.depth > b.depth {
+			a = a.previous
+		} else {
+			b = b.previous
+		}
+	}
+	if a != b {
+		return nil
+	}
+	return a
+}
+
+// exits collects the paths that leave a function by return, or a loop by break.
+type exits struct {
+	start    mark
+	outcomes []outcome
+}
+
+// exit ends the current path at e.
+func (in *interpreter) exit(e *exits, values list) {
+	if !in.dead {
+		in.steps += (len(in.trail) - e.start.trail) / 8
+		e.outcomes = append(e.outcomes, in.capture(e.start, e.start.clock, in.settleAll(values)))
+		in.dead = true
+	}
+}
+
+// gather continues from the current path and all that left early. It returns the values that they carry.
+func (in *interpreter) gather(e *exits) list {
+	if len(e.outcomes) == 0 {
+		return list{}
+	}
+	in.exit(e, list{})
+	in.undo(e.start)
+	last := len(e.outcomes) - 1
+	rest := e.outcomes[last]
+	for i := last - 1; i >= 0; i-- {
+		early := &e.outcomes[i]
+		values := in.merge(e.start, in.pathCondition(early.path, e.start.path), early, &rest)
+		if i == 0 {
+			return values
+		}
+		rest = in.leave(e.start, e.start.clock, values)
+	}
+	in.apply(&rest)
+	return rest.values
+}
+
+// maxPathSteps bounds the conditions that are remembered of the way to an exit.
+const maxPathSteps = 6
+
+// pathCondition returns a value that is true exactly if the steps from start to end were taken.
+func (in *interpreter) pathCondition(end, start *step) *Value {
+	cond := trueValue
+	for n, s := 0, end; s != start && s != nil; n, s = n+1, s.previous {
+		switch {
+		case n == maxPathSteps:
+			return in.choice(in.coin(), cond, falseValue)
+		case s.holds:
+			cond = in.choice(s.cond, cond, falseValue)
+		default:
+			cond = in.choice(s.cond, falseValue, cond)
+		}
+	}
+	if cond.single() {
+		return in.coin()
+	}
+	return cond
+}

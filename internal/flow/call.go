@@ -1,0 +1,227 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/luagen/luagen/luaparse"
+)
+
+// maxCallDepth bounds the chain of calls that is followed.
+const maxCallDepth = 32
+
+// A closure is a function of the script with the variables that it has captured.
+type closure struct {
+	node     *luaparse.Function
+	upvalues []*cell
+	escaped  bool // code that the pass does not follow may call it
+}
+
+// A frame is one run of a function, or of the script itself.
+type frame struct {
+	caller    *frame
+	function  *luaparse.Function // nil for the script
+	depth     int
+	varargs   list
+	returns   exits
+	protected bool // under pcall
+	unused    bool // in a function that is never called
+}
+
+// A callSite is a call, and how its arguments line up with its expressions.
+type callSite struct {
+	node    *luaparse.Call
+	skipped int // the expressions before the first argument: -1 for a method, 1 under pcall
+}
+
+// arg returns the expression that gave argument i.
+func (s callSite) arg(i int) luaparse.Expr {
+	if i += s.skipped; i < 0 {
+		return s.node.Func
+	}
+	if len(s.node.Args) == 0 {
+		return s.node
+	}
+	return s.node.Args[min(i, len(s.node.Args)-1)]
+}
+
+func (in *interpreter) newClosure(e *luaparse.Function) *Value {
+	f := &closure{node: e, upvalues: make([]*cell, len(e.Upvalues))}
+	for i, variable := range e.Upvalues {
+		if f.upvalues[i] = in.variables[variable.ID]; f.upvalues[i] != nil {
+			f.upvalues[i].captured = true
+		}
+	}
+	in.closures = append(in.closures, f)
+	v := ofKinds(Function)
+	v.refs = &refs{functions: []*closure{f}}
+	return in.fresh(v)
+}
+
+func (f *closure) escape() {
+	if !f.escaped {
+		f.escaped = true
+		f.release((*Value).escape)
+	}
+}
+
+// release stops tracking the variables that f may assign, and applies escape to what its variables hold.
+func (f *closure) release(escape func(*Value)) {
+	for i, variable := range f.upvalues {
+		if variable != nil {
+			variable.escaped = variable.escaped || f.node.Upvalues[i].Reassigned
+			escape(variable.value)
+		}
+	}
+}
+
+// call evaluates a call expression.
+func (in *interpreter) call(e *luaparse.Call) list {
+	callee := in.eval(e.Func)
+	if e.Method == nil {
+		callee = in.need(e.Func, callee, Function, Calling)
+		return in.invoke(callSite{node: e}, callee, in.evalList(e.Args))
+	}
+	receiver := in.need(e.Func, callee, AnyTable|String, Indexing)
+	callee = in.need(e.Method, in.index(e, receiver, text(e.Method.Value, true)), Function, Calling)
+	args := in.evalList(e.Args)
+	args.values = slices.Concat([]*Value{receiver}, args.values)
+	return in.invoke(callSite{node: e, skipped: -1}, callee, args)
+}
+
+// invoke calls a function value.
+func (in *interpreter) invoke(site callSite, callee *Value, args list) list {
+	if in.dead {
+		return list{}
+	}
+	return in.split(callee, 2, func(callee *Value) list {
+		switch {
+		case callee.Library() != "":
+			return in.callLibrary(site, callee.Library(), args)
+		case callee.refs == nil || callee.opaque() || len(callee.refs.functions) == 0:
+			callee.escape()
+			return in.callUnknown(args)
+		}
+		return in.callAny(callee.refs.functions, args)
+	})
+}
+
+func (in *interpreter) callAny(functions []*closure, args list) list {
+	if len(functions) == 1 {
+		return in.enter(functions[0], args)
+	}
+	return in.branch(in.coin(),
+		func() list { return in.enter(functions[0], args) },
+		func() list { return in.callAny(functions[1:], args) })
+}
+
+// callUnknown accounts for a call that may do anything with its arguments, and run any command.
+func (in *interpreter) callUnknown(args list) list {
+	for _, v := range args.values {
+		v.escape()
+	}
+	args.rest.escape()
+	in.epoch++
+	in.forgetKeys()
+	if !in.frame.unused {
+		in.result.Partial = true
+	}
+	return unknownList()
+}
+
+// enter runs a function of the script. A function that calls itself runs once
+// more on unknown arguments, which stands for all deeper calls.
+func (in *interpreter) enter(f *closure, args list) list {
+	active := 0
+	for caller := in.frame; caller != nil; caller = caller.caller {
+		if caller.function == f.node {
+			active++
+		}
+	}
+	if active > 1 || in.frame.depth >= maxCallDepth || in.steps > in.budget {
+		f.escape()
+		return in.callUnknown(args)
+	}
+	if active == 1 {
+		args = in.callUnknown(args)
+		f.release(func(*Value) {})
+	}
+	return in.run(f, args, frame{protected: in.frame.protected, unused: in.frame.unused}, active > 0)
+}
+
+// run runs a function's body in a new frame.
+func (in *interpreter) run(f *closure, args list, callee frame, reentered bool) list {
+	in.ran[f.node] = true
+	if reentered {
+		outer := slices.Clone(in.variables)
+		in.steps += len(outer) / 16
+		defer func() { in.variables = outer }()
+	}
+	outerUpvalues := make([]*cell, len(f.upvalues))
+	for i, variable := range f.node.Upvalues {
+		outerUpvalues[i], in.variables[variable.ID] = in.variables[variable.ID], f.upvalues[i]
+	}
+	callee.caller, callee.function, callee.depth = in.frame, f.node, in.frame.depth+1
+	callee.returns.start = in.mark()
+	if f.node.Variadic {
+		callee.varargs = args.after(len(f.node.Params))
+	}
+	in.frame = &callee
+	for i, param := range f.node.Params {
+		in.declare(param, in.valueFor(param, list{values: args.values, rest: args.rest, more: args.more}, i))
+	}
+
+	in.block(f.node.Body)
+	results := in.gather(&callee.returns)
+
+	in.frame, in.path = callee.caller, callee.returns.start.path
+	for i, variable := range f.node.Upvalues {
+		in.variables[variable.ID] = outerUpvalues[i]
+	}
+	return results
+}
+
+// protectedCall evaluates pcall(callee, args).
+func (in *interpreter) protectedCall(site callSite, callee *Value, args list) list {
+	// The function may stop anywhere, so what it changes is not known afterwards.
+	if callee.refs != nil {
+		for _, f := range callee.refs.functions {
+			f.release(func(v *Value) {
+				if v.Has(Table) {
+					v.escape()
+				}
+			})
+		}
+	}
+	return in.branch(in.coin(), func() list {
+		protected := in.frame.protected
+		in.frame.protected = true
+		results := in.invoke(site, callee, args)
+		in.frame.protected = protected
+		results.values = slices.Concat([]*Value{trueValue}, results.values)
+		return results
+	}, func() list {
+		return list{values: []*Value{falseValue, in.unknown()}}
+	})
+}
+
+// runUnfollowed runs, on unknown arguments, the functions that were never called or may be called from anywhere.
+func (in *interpreter) runUnfollowed() {
+	done := map[*luaparse.Function]bool{}
+	for i := 0; i < len(in.closures) && !in.exhausted(); i++ {
+		f := in.closures[i]
+		if done[f.node] || in.ran[f.node] && !f.escaped {
+			continue
+		}
+		done[f.node] = true
+		unused := !f.escaped
+		f.release(func(v *Value) {
+			if v.Has(Table) {
+				v.escape()
+			}
+		})
+		start := in.mark()
+		in.set(in.resp3, in.everResp3)
+		in.run(f, unknownList(), frame{unused: unused}, false)
+		in.undo(start)
+	}
+}

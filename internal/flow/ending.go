@@ -1,0 +1,98 @@
+package flow
+
+import "github.com/luagen/luagen/luaparse"
+
+// Bounds on a snapshot: how deep its tables go, how many conditions it is split by, and how many values it holds.
+const (
+	snapshotDepth = 5
+	casesDepth    = 8
+	snapshotSize  = 2000
+)
+
+// maxWrites bounds the writes that are listed for one ending.
+const maxWrites = 16
+
+// finish ends the script with the given values.
+func (in *interpreter) finish(node luaparse.Node, values list) {
+	in.end(Return{Node: node, Value: values.at(0), Extra: len(values.values) > 1 || values.rest != nil, From: values.from})
+}
+
+// raise ends the current path with an error.
+func (in *interpreter) raise(node luaparse.Node, v *Value) {
+	if in.frame.protected {
+		in.dead = true
+		return
+	}
+	in.end(Return{Node: node, Value: v, Raised: true})
+}
+
+func (in *interpreter) end(r Return) {
+	if in.dead || in.frame.unused {
+		in.dead = true
+		return
+	}
+	r.Value = in.snapshot(r.Value, snapshotDepth)
+	for w := in.writes; w != nil && len(r.Writes) < maxWrites; w = w.previous {
+		r.Writes = append(r.Writes, Write{w.Command, in.now(w.Reply)})
+	}
+	if r.Value.Kinds != 0 {
+		record(in, &in.result.Returns, r)
+	}
+	in.dead = true
+}
+
+// snapshot returns v as it is now, with its Cases and with Tables to the given depth.
+func (in *interpreter) snapshot(v *Value, depth int) *Value {
+	room := snapshotSize
+	return in.snapshotWithin(v, depth, &room)
+}
+
+func (in *interpreter) snapshotWithin(v *Value, depth int, room *int) *Value {
+	v = in.settle(v)
+	cases := in.cases(nil, v, casesDepth, depth, room)
+	if len(cases) == 1 {
+		return cases[0]
+	}
+	if v = joinAll(nil, cases); v == nil {
+		return noValue
+	}
+	v.Cases, v.Table = cases, nil
+	return v
+}
+
+// cases appends a snapshot of each thing that v can be.
+func (in *interpreter) cases(all []*Value, v *Value, splits, depth int, room *int) []*Value {
+	*room--
+	in.steps++
+	switch {
+	case v.Kinds == 0:
+		return all
+	case *room <= 0:
+		v = join(v, nil)
+		v.refs = nil
+		return append(all, v)
+	case v.link.is(choiceLink) && splits > 0:
+		for i, side := range [...]*Value{v.link.a, v.link.b} {
+			start := in.mark()
+			if in.assume(v.link.when, i == 0); !in.dead {
+				in.vouched = start.vouched
+				all = in.cases(all, restrict(in.now(side), v), splits-1, depth, room)
+			}
+			in.undo(start)
+		}
+		return all
+	case v.opaque() || v.refs == nil || len(v.refs.tables) == 0 || depth == 0:
+		return append(all, v)
+	}
+	if rest := only(v, Any&^Table); rest.Kinds != 0 {
+		all = append(all, rest)
+	}
+	for _, table := range v.refs.tables {
+		c := only(v, Table).clone()
+		if !table.escaped {
+			c.Table = table.value.Table.mapped(func(v *Value) *Value { return in.snapshotWithin(v, depth-1, room) })
+		}
+		all = append(all, c)
+	}
+	return all
+}

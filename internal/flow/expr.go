@@ -1,0 +1,165 @@
+package flow
+
+import "github.com/luagen/luagen/luaparse"
+
+// eval returns what an expression can be here.
+func (in *interpreter) eval(e luaparse.Expr) *Value {
+	in.steps++
+	v := in.evalNode(e)
+	if v.Kinds == 0 {
+		// The tests on this path contradict each other.
+		in.dead = true
+		return anyValue
+	}
+	return v
+}
+
+func (in *interpreter) evalNode(e luaparse.Expr) *Value {
+	switch e := e.(type) {
+	case *luaparse.Nil:
+		return absent(Nil, codeCause(e, "this nil", Nil))
+	case *luaparse.Bool:
+		return boolean(e.Value)
+	case *luaparse.Number:
+		v := number(e.Value)
+		if v.Kinds == Frac {
+			v.Fraction = codeCause(e, "this number", Frac)
+		}
+		return v
+	case *luaparse.String:
+		return text(e.Value, true)
+	case *luaparse.Name:
+		return in.read(e)
+	case *luaparse.Paren:
+		return in.eval(e.Inner)
+	case *luaparse.Index:
+		object := in.need(e.Object, in.eval(e.Object), AnyTable|String, Indexing)
+		return in.index(e, object, in.eval(e.Key))
+	case *luaparse.Function:
+		return in.newClosure(e)
+	case *luaparse.Table:
+		return in.construct(e)
+	case *luaparse.Unary:
+		return in.unary(e)
+	case *luaparse.Binary:
+		return in.binary(e)
+	default:
+		return in.now(in.pick(in.evalAll(e), 0))
+	}
+}
+
+func (in *interpreter) read(name *luaparse.Name) *Value {
+	if name.Var == nil {
+		return in.global(name.Name)
+	}
+	variable := in.variables[name.Var.ID]
+	if variable == nil || variable.escaped {
+		return in.unknown()
+	}
+	return in.now(variable.value)
+}
+
+func (in *interpreter) unary(e *luaparse.Unary) *Value {
+	switch e.Op {
+	case luaparse.Not:
+		return in.not(in.test(e.Operand))
+	case luaparse.Length:
+		return in.length(in.need(e.Operand, in.eval(e.Operand), AnyTable|String, Measuring))
+	}
+	operand := in.need(e.Operand, in.eval(e.Operand), Scalar, Arithmetic)
+	return in.arithmetic(e, luaparse.Times, operand, number(-1))
+}
+
+func (in *interpreter) binary(e *luaparse.Binary) *Value {
+	switch e.Op {
+	case luaparse.And:
+		return in.logical(e.Op, in.test(e.Left), func() *Value { return in.eval(e.Right) })
+	case luaparse.Or:
+		left := in.eval(e.Left)
+		if !isLogical(e.Left) {
+			record(in, &in.result.Tests, Test{Node: e.Left, Value: left, Default: e.Right})
+		}
+		return in.logical(e.Op, left, func() *Value { return in.eval(e.Right) })
+	}
+
+	a, b := in.eval(e.Left), in.eval(e.Right)
+	left, right := in.operand(a), in.operand(b)
+	var v *Value
+	switch e.Op {
+	case luaparse.Concat:
+		v = in.concat(e, in.need(e.Left, a, Scalar, Concatenation), in.need(e.Right, b, Scalar, Concatenation))
+	case luaparse.Plus, luaparse.Minus, luaparse.Times, luaparse.Divide, luaparse.Modulo, luaparse.Power:
+		v = in.arithmetic(e, e.Op, in.need(e.Left, a, Scalar, Arithmetic), in.need(e.Right, b, Scalar, Arithmetic))
+	default:
+		v = in.compare(e, a, b)
+	}
+	record(in, &in.result.Operations, Operation{e, left, right, v})
+	return in.now(v)
+}
+
+// operand returns v with its Cases if it can be a string as well as a number.
+func (in *interpreter) operand(v *Value) *Value {
+	if v.link.is(choiceLink) && v.Has(String) && v.Has(Number) && !v.Has(Table) {
+		return in.snapshot(v, 0)
+	}
+	return v
+}
+
+func isLogical(e luaparse.Expr) bool {
+	switch e := e.(type) {
+	case *luaparse.Paren:
+		return isLogical(e.Inner)
+	case *luaparse.Binary:
+		return e.Op == luaparse.And || e.Op == luaparse.Or
+	}
+	return false
+}
+
+// logical evaluates "left and right" or "left or right".
+func (in *interpreter) logical(op luaparse.Op, left *Value, right func() *Value) *Value {
+	if op == luaparse.And {
+		return in.choose(left, right, func() *Value { return keepFalsy(left) })
+	}
+	return in.choose(left, func() *Value { return keepTruthy(left) }, right)
+}
+
+// test evaluates an expression whose truth is all that matters.
+func (in *interpreter) test(e luaparse.Expr) *Value {
+	switch e := e.(type) {
+	case *luaparse.Paren:
+		return in.test(e.Inner)
+	case *luaparse.Binary:
+		if isLogical(e) {
+			return in.logical(e.Op, in.test(e.Left), func() *Value { return in.test(e.Right) })
+		}
+	}
+	v := in.eval(e)
+	in.recordTest(e, v)
+	return v
+}
+
+func (in *interpreter) recordTest(e luaparse.Expr, v *Value) {
+	if v.Only(Number) {
+		v = in.snapshot(v, 1)
+	}
+	record(in, &in.result.Tests, Test{Node: e, Value: v})
+}
+
+// need records that v must be of the given kinds here. It returns the part of v
+// that is, as the script gets no further with the rest.
+func (in *interpreter) need(node luaparse.Expr, v *Value, kinds Kinds, by string) *Value {
+	fits := v.Kinds&^kinds == 0
+	if !in.frame.protected && (!fits || v.Has(Scalar) && v.Origin != nil || v.Magnitude() >= presentUnixTime) {
+		record(in, &in.result.Uses, Use{node, in.settle(in.now(v)), kinds, by})
+	}
+	if fits {
+		return v
+	}
+	if v = in.now(v); !v.Has(kinds) {
+		return in.unknown()
+	}
+	vouched := in.vouched
+	in.narrow(v, func(v *Value) *Value { return only(v, kinds) }, linkDepth)
+	in.vouched = vouched
+	return only(in.now(v), kinds)
+}

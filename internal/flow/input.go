@@ -1,0 +1,141 @@
+package flow
+
+import (
+	"strconv"
+
+	"github.com/luagen/luagen/luaparse"
+)
+
+// declareInputs makes the KEYS and ARGV tables.
+func (in *interpreter) declareInputs(header *luaparse.Header) {
+	if header == nil {
+		in.keysTable, in.argvTable = in.undeclaredInput(FromKeys), in.undeclaredInput(FromArgv)
+		return
+	}
+	in.keysTable, in.argvTable = in.declaredInput(FromKeys, header.Keys), in.declaredInput(FromArgv, header.Args)
+}
+
+// undeclaredInput returns a list of any number of strings.
+func (in *interpreter) undeclaredInput(source Source) *Value {
+	origin := &Origin{Source: source}
+	entry, length := ofKinds(String), between(Int, 0, inf)
+	entry.Origin, length.Origin = origin.part(Element), origin.part(Length)
+	return in.newTable(0, &Contents{Len: in.fresh(length), Each: []*Value{entry}, Sparse: true}, origin)
+}
+
+func (in *interpreter) declaredInput(source Source, params []luaparse.Param) *Value {
+	origin := &Origin{Source: source}
+	t := &Contents{}
+	length := between(Int, 0, 0)
+	for i := range params {
+		param := &params[i]
+		entry := &Origin{Span: param.Span, Source: source, Part: Element, Param: param}
+		if param.Variadic {
+			t.Each = appendEntries(nil, param.Type, entry)
+			length.Max = inf
+			if len(t.Items)%len(t.Each) == 0 && int(length.Min) == len(t.Items) {
+				length.Step = float64(len(t.Each))
+			}
+			length.Absent = &Cause{Origin: entry, Kind: Int, Rare: true}
+			break
+		}
+		entry.Index = len(t.Items) + 1
+		t.Items = append(t.Items, in.oneOf(encoded(param.Type, entry)))
+		length.Max++
+		if param.Type == nil || param.Type.Underlying().Kind != luaparse.OptionalType {
+			length.Min++
+		}
+	}
+	length.Origin = origin.part(Length)
+	t.Len = in.fresh(length.normalize())
+	return in.newTable(0, t, origin)
+}
+
+// appendEntries appends the entries that one element of a variadic argument is sent as.
+func appendEntries(entries []*Value, t *luaparse.Type, origin *Origin) []*Value {
+	if t == nil || len(t.Underlying().Fields) == 0 {
+		return append(entries, encoded(t, origin))
+	}
+	for _, field := range t.Underlying().Fields {
+		entries = appendEntries(entries, field.Type, origin)
+	}
+	return entries
+}
+
+// encoded returns the string that a value of type t is sent as.
+func encoded(t *luaparse.Type, origin *Origin) *Value {
+	v, own := ofKinds(String), *origin
+	v.Origin = &own
+	if t == nil {
+		return v
+	}
+	if t = t.Underlying(); t.Kind == luaparse.OptionalType {
+		t = t.Elem.Underlying()
+	}
+	own.Type = t
+	switch t.Kind {
+	case luaparse.BoolType:
+		v.Spells, v.Min, v.Max = Int, 0, 1
+	case luaparse.IntType, luaparse.FloatType, luaparse.DurationType, luaparse.TimeType:
+		v.Spells = Int
+		if t.Kind == luaparse.FloatType || t.Fractional {
+			v.Spells, v.Fraction = Number, &Cause{Origin: &own, Kind: Frac}
+		}
+		v.measuring(t.Unit, t.Kind == luaparse.TimeType)
+	case luaparse.EnumType:
+		if len(t.Members) > 0 && t.Members[0].Integer {
+			v.Spells, v.Min, v.Max = Int, inf, -inf
+			for _, m := range t.Members {
+				n, _ := strconv.ParseFloat(m.Value, 64)
+				v.Min, v.Max = min(v.Min, n), max(v.Max, n)
+			}
+		}
+	}
+	return v
+}
+
+// oneOf gives a declared argument an identity. A bool or an enum becomes a
+// choice of its values, so that tests of all of them leave nothing over.
+func (in *interpreter) oneOf(v *Value) *Value {
+	spellings := v.Origin.Spellings()
+	if len(spellings) == 0 || len(spellings) > 1<<(linkDepth-1) {
+		return in.fresh(v)
+	}
+	var among func(spellings []string) *Value
+	among = func(spellings []string) *Value {
+		if half := len(spellings) / 2; half > 0 {
+			return in.choice(in.coin(), among(spellings[:half]), among(spellings[half:]))
+		}
+		s := text(spellings[0], true)
+		s.Origin = v.Origin
+		return s
+	}
+	return among(spellings)
+}
+
+// Spellings returns all that a declared bool or enum argument can be sent as, and nil for any other origin.
+func (o *Origin) Spellings() []string {
+	if o == nil || o.Type == nil || o.Part != Element {
+		return nil
+	}
+	if o.Type.Kind == luaparse.BoolType {
+		return []string{"1", "0"}
+	}
+	var spellings []string
+	for _, m := range o.Type.Members {
+		spellings = append(spellings, m.Value)
+	}
+	return spellings
+}
+
+// IsInput reports whether o is the KEYS or ARGV table, or a part of it.
+func (o *Origin) IsInput() bool { return o.Is(FromKeys) || o.Is(FromArgv) }
+
+// entry returns the origin of the input entry that node reads.
+func (o *Origin) entry(node luaparse.Node, index int) *Origin {
+	c := *o
+	if c.Index = index; c.Param == nil {
+		c.Span = node.Range()
+	}
+	return &c
+}

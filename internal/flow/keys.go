@@ -1,0 +1,193 @@
+package flow
+
+import "github.com/luagen/luagen/internal/redisspec"
+
+// A key is what is known of one Redis key.
+type key struct {
+	exists  *cell // a boolean
+	kind    *cell // the name of its type, with the command that implied it as Origin
+	members []member
+	born    int
+}
+
+// A member is a field of a hash, or a member of a set or a sorted set.
+type member struct {
+	name    *Value
+	present *cell // a boolean, given that the key exists
+}
+
+// maxMembers bounds the members that are tracked of one key.
+const maxMembers = 32
+
+var anyKeyType = ofKinds(String)
+
+// key returns what is known of the key that v names, or nil if v has no identity.
+func (in *interpreter) key(v *Value) *key {
+	if !v.identified() {
+		return nil
+	}
+	k := in.keys[v.identity()]
+	if k == nil {
+		// A name that was read from Redis is mostly that of a key that the application keeps with it.
+		listed := v.Origin != nil && v.Origin.Command != nil
+		k = &key{born: v.born(), kind: &cell{kind: keyCell, born: v.born(), value: anyKeyType}}
+		k.exists = k.newFact(&Cause{Origin: &Origin{Source: FromKeys}, Kind: False, Rare: listed})
+		in.keys[v.identity()] = k
+		in.keyList = append(in.keyList, k)
+	}
+	return k
+}
+
+// newFact returns a cell for something that was true or false of the key before the script looked.
+func (k *key) newFact(absent *Cause) *cell {
+	v := ofKinds(Boolean)
+	v.Absent, v.symbol = absent, &symbol{kind: factCell, born: k.born}
+	return &cell{kind: keyCell, born: k.born, value: v}
+}
+
+// keyFact reads a cell of a key.
+func (in *interpreter) keyFact(c *cell) *Value {
+	if c.escaped {
+		return in.coin()
+	}
+	return in.now(c.value)
+}
+
+// member returns the cell that says whether a key has a member.
+func (k *key) member(name *Value) *cell {
+	for _, m := range k.members {
+		if identical(m.name, name) {
+			return m.present
+		}
+	}
+	// The fixed fields of a record are mostly written together.
+	cause := &Cause{Origin: &Origin{Source: FromKeys}, Kind: False, Rare: name.single()}
+	if from := name.Origin; from != nil && from.Command != nil {
+		if cause.Rare = true; from.Command.key == k {
+			cause = nil
+		}
+	}
+	present := k.newFact(cause)
+	present.born = max(k.born, name.born())
+	if len(k.members) < maxMembers {
+		k.members = append(k.members, member{name, present})
+	}
+	return present
+}
+
+// checkKeyTypes finds the key of c, and notes whether an earlier command took one of its keys for another type.
+func (in *interpreter) checkKeyTypes(c *Command) {
+	for i, arg := range c.Args {
+		if c.role(i) != redisspec.Key {
+			continue
+		}
+		k := in.key(arg.Value)
+		if i == c.Key {
+			c.key = k
+		}
+		want := c.Params[i].KeyType
+		if k == nil || want == "" || c.Caught {
+			continue
+		}
+		known, exists := in.keyFact(k.kind), in.keyFact(k.exists)
+		if known.Exact && known.Text != want && known.Origin != nil && !exists.falsy() {
+			c.Clash = &Clash{known.Origin.Command, known.Text, i, exists.truthy()}
+		}
+		if !known.Exact || known.Text != want {
+			in.setKeyType(k, want, c)
+		}
+	}
+}
+
+func (in *interpreter) setKeyType(k *key, name string, by *Command) {
+	kind := text(name, true)
+	kind.Origin = &Origin{Span: by.Node.Span, Source: FromReply, Command: by}
+	in.set(k.kind, kind)
+}
+
+// applyEffect records what a command does to its keys.
+func (in *interpreter) applyEffect(c *Command) {
+	if c.Effect == redisspec.Keeps && c.Command != nil && (!c.Command.Write || c.Key == 0) {
+		return
+	}
+	names := c.args(redisspec.Key)
+	if c.Command == nil || len(names) == 0 || c.Rest != nil && c.Key == 0 {
+		in.forgetKeys()
+		return
+	}
+	for _, name := range names {
+		if name.Origin.Is(FromKeys) && name.Origin.Index == 0 {
+			in.forgetKeys() // it may be any entry of KEYS
+		}
+		switch k := in.key(name); {
+		case k == nil:
+		case k == c.key || c.Key == 0:
+			in.affect(k, c)
+		default:
+			in.forget(k)
+		}
+	}
+}
+
+func (in *interpreter) affect(k *key, c *Command) {
+	switch c.Effect {
+	case redisspec.Keeps:
+		in.changeMembers(k, in.maybeEither)
+	case redisspec.Creates:
+		written := c.args(redisspec.Member)
+		if c.Rest != nil || len(written) == 0 || !written[0].single() {
+			in.changeMembers(k, in.maybeGained)
+		}
+		in.set(k.exists, trueValue)
+		for _, name := range written {
+			in.set(k.member(name), trueValue)
+		}
+	case redisspec.Replaces:
+		in.forget(k)
+		in.set(k.exists, trueValue)
+		if isStringWrite(c.Name()) {
+			in.setKeyType(k, "string", c)
+		}
+	case redisspec.Shrinks:
+		in.changeMembers(k, in.maybeLost)
+		in.set(k.exists, in.maybeLost(in.keyFact(k.exists)))
+	case redisspec.Deletes:
+		in.forget(k)
+		in.set(k.exists, falseValue)
+	default:
+		in.forget(k)
+	}
+}
+
+func isStringWrite(command string) bool {
+	return command == "SET" || command == "SETEX" || command == "PSETEX" || command == "GETSET" || command == "MSET"
+}
+
+func (in *interpreter) changeMembers(k *key, change func(*Value) *Value) {
+	for _, m := range k.members {
+		in.set(m.present, change(in.keyFact(m.present)))
+	}
+}
+
+// These return what a boolean becomes when it may have turned false, turned true, or changed either way.
+func (in *interpreter) maybeLost(v *Value) *Value {
+	return in.choice(v, in.coin(), absent(False, v.Absent))
+}
+func (in *interpreter) maybeGained(v *Value) *Value { return in.choice(v, trueValue, in.coin()) }
+func (in *interpreter) maybeEither(*Value) *Value   { return in.coin() }
+
+// forget drops all that is known of a key, and the evidence that it may be missing.
+func (in *interpreter) forget(k *key) {
+	in.set(k.exists, in.coin())
+	in.set(k.kind, anyKeyType)
+	in.changeMembers(k, in.maybeEither)
+}
+
+// maxForgotten bounds the keys that an unknown write is applied to, latest first.
+const maxForgotten = 64
+
+func (in *interpreter) forgetKeys() {
+	for _, k := range in.keyList[max(len(in.keyList)-maxForgotten, 0):] {
+		in.forget(k)
+	}
+}

@@ -1,0 +1,252 @@
+package flow
+
+import "slices"
+
+// jsonKinds is what cjson.decode gives.
+const jsonKinds = Falsy | True | Scalar | Table | Null
+
+func (c libraryCall) assert() list {
+	cond := c.arg(0)
+	if len(c.site.node.Args) > 0 {
+		c.recordTest(c.site.arg(0), cond)
+	}
+	c.branch(cond, nil, func() list {
+		c.raise(c.site.node, c.arg(1))
+		return list{}
+	})
+	return c.args
+}
+
+func (c libraryCall) error() list {
+	c.raise(c.site.node, c.arg(0))
+	return list{}
+}
+
+func (c libraryCall) pcall() list {
+	site := callSite{c.site.node, c.site.skipped + 1}
+	return c.protectedCall(site, c.arg(0), c.args.after(1))
+}
+
+func (c libraryCall) selectArgs() list {
+	rest := c.args.after(1)
+	if n, ok := c.arg(0).Constant(); ok && n >= 1 && n <= maxEntries {
+		return rest.after(int(n) - 1)
+	}
+	count := number(float64(len(rest.values)))
+	if s, _ := c.arg(0).Literal(); s == "#" {
+		if rest.rest != nil {
+			count = c.plus(rest.more, count)
+		}
+		return single(count)
+	}
+	if all := joinAll(rest.rest, rest.values); all != nil {
+		return list{rest: all, more: between(Int, 0, inf)}
+	}
+	return list{}
+}
+
+func (c libraryCall) toNumber() list {
+	if len(c.args.values) > 1 && !c.arg(1).falsy() {
+		return c.give(ofKinds(Number | Nil))
+	}
+	return c.split(c.arg(0), 2, func(v *Value) list {
+		if v.Only(Number) {
+			return single(v)
+		}
+		convert := func() *Value {
+			v := c.now(v)
+			n := join(v, nil)
+			n.Kinds, n.Absent = v.Kinds&Number|v.Spells, nil
+			if v.Has(Any &^ Scalar) {
+				n.Kinds |= Nil
+			}
+			return c.derive(n.normalize(), derivation{op: "tonumber"}, v, nilValue)
+		}
+		if v.Absent == nil {
+			return single(convert())
+		}
+		return single(c.choose(v, convert, func() *Value { return absent(Nil, v.Absent) }))
+	})
+}
+
+func (c libraryCall) toString() list {
+	v := c.arg(0)
+	if v.Kinds == String {
+		return single(v)
+	}
+	return single(c.derive(asString(v), derivation{op: "tostring"}, v, nilValue))
+}
+
+func (c libraryCall) typeOf() list {
+	v := c.arg(0)
+	for name, kinds := range typeNames {
+		if v.Only(kinds) {
+			return single(text(name, true))
+		}
+	}
+	name := c.derive(ofKinds(String), derivation{op: "type"}, v, nilValue)
+	name.link = &link{op: typeLink, a: v}
+	return single(name)
+}
+
+// iterator evaluates pairs and ipairs. The function that it gives tells the for loop which of them it was.
+func (c libraryCall) iterator() list {
+	name := "next"
+	if c.origin.Name == "ipairs" {
+		name = "ipairs"
+	}
+	return list{values: []*Value{c.global(name), c.arg(0), c.unknown()}}
+}
+
+func (c libraryCall) next() list {
+	table := c.arg(0)
+	t := c.contents(table)
+	if t == nil || len(c.args.values) > 1 || len(t.Fields) > 0 || t.Other != nil || t.Sparse {
+		table.escape()
+		return list{values: []*Value{c.unknown(), c.unknown()}}
+	}
+	filled := c.less(zero, c.length(table))
+	key := between(Int, 1, inf)
+	key.Origin = table.Origin.part(Length)
+	return list{values: []*Value{
+		c.choice(filled, c.fresh(key), nilValue),
+		c.fresh(join(t.Elements(0), nilValue)),
+	}}
+}
+
+func (c libraryCall) unpack() list {
+	table := c.arg(0)
+	t := c.contents(table)
+	if t == nil {
+		return unknownList()
+	}
+	first, last := one, c.length(table)
+	if len(c.args.values) > 1 {
+		first = c.arg(1)
+	}
+	if len(c.args.values) > 2 {
+		last = c.arg(2)
+	} else if t.exact() {
+		last = t.Len
+	}
+	from, known := first.Constant()
+	if to, ok := last.Constant(); known && ok && from >= 1 && to-from < maxEntries {
+		var values []*Value
+		for i := from; i <= to; i++ {
+			values = append(values, c.lookup(c.site.node, table, number(i)))
+		}
+		return list{values: values}
+	}
+
+	var l list
+	skipped := int(min(max(first.Min, 1), maxEntries)) - 1
+	l.more = between(Int, 0, inf)
+	if known && len(c.args.values) <= 2 {
+		for ; skipped < len(t.Items) && float64(skipped) < last.Min; skipped++ {
+			l.values = append(l.values, c.lookup(c.site.node, table, number(float64(skipped+1))))
+		}
+		l.more = c.plus(last, number(-float64(skipped)))
+	}
+	if l.rest = t.mapped(c.now).Elements(skipped); len(c.args.values) > 2 {
+		l.rest = join(l.rest, nilValue)
+	}
+	return l
+}
+
+// decode evaluates a function that gives values of which nothing is known.
+func (c libraryCall) decode() list {
+	l := unknownList()
+	l.rest = anyValue.clone()
+	l.rest.Origin = c.origin
+	return l
+}
+
+func (c libraryCall) errorReply() list  { return c.replyTable(Error) }
+func (c libraryCall) statusReply() list { return c.replyTable(Status) }
+
+func (c libraryCall) replyTable(kind Kinds) list {
+	return c.split(c.arg(0), 3, func(message *Value) list {
+		v := ofKinds(kind)
+		if message.Kinds == String {
+			v.Text, v.Exact = message.Text, message.Exact
+		} else {
+			v.Kinds |= Error // it takes nothing but a string
+		}
+		return c.give(v)
+	})
+}
+
+func (c libraryCall) setResp() list {
+	resp3 := c.equal(c.arg(0), number(3))
+	if !c.arg(0).Only(Number) {
+		resp3 = c.coin()
+	}
+	c.set(c.resp3, resp3)
+	c.everResp3 = c.coin()
+	return list{}
+}
+
+// count evaluates table.getn and string.len.
+func (c libraryCall) count() list {
+	if v := c.arg(0); !v.Has(Number) {
+		return single(c.length(v))
+	}
+	return c.give(between(Int, 0, inf))
+}
+
+func (c libraryCall) insert() list {
+	if len(c.args.values) == 2 && c.args.rest == nil {
+		v := c.settle(c.arg(1))
+		c.update(c.arg(0), func(t *Contents) *Contents { return c.appended(t, v) }, v)
+		return list{}
+	}
+	v := c.arg(2)
+	if len(c.args.values) < 3 {
+		v = join(c.arg(1), v)
+	}
+	c.update(c.arg(0), func(t *Contents) *Contents {
+		if at, ok := c.arg(1).Constant(); ok && t.exact() && at >= 1 && int(at) <= len(t.Items)+1 && len(t.Items) < maxEntries {
+			t = t.clone()
+			t.Items, t.Len = slices.Insert(slices.Clone(t.Items), int(at)-1, v), c.plus(t.Len, one)
+			return t
+		}
+		return c.shuffled(c.appended(t, v), zero)
+	}, v)
+	return list{}
+}
+
+func (c libraryCall) remove() list {
+	table := c.arg(0)
+	t := c.contents(table)
+	if t == nil {
+		c.update(table, nil)
+		return single(c.unknown())
+	}
+	position := c.length(table)
+	if len(c.args.values) > 1 {
+		position = c.arg(1)
+	}
+	removed := c.now(c.lookup(c.site.node, table, position))
+	if removed.Origin.IsInput() && removed.Origin.Param == nil {
+		// Entries move, so the position no longer says which argument it is.
+		removed = join(removed, nil)
+		removed.Origin = &Origin{Source: removed.Origin.Source, Part: Element}
+		c.fresh(removed)
+	}
+	c.update(table, func(t *Contents) *Contents {
+		at, ok := position.Constant()
+		if i := int(at) - 1; ok && i >= 0 && i < len(t.Items) && at <= c.now(t.Len).Min {
+			t = t.clone()
+			t.Items, t.Len = slices.Delete(slices.Clone(t.Items), i, i+1), c.plus(t.Len, number(-1))
+			return t
+		}
+		return c.shuffled(t, between(Int, -1, 0))
+	})
+	return single(removed)
+}
+
+func (c libraryCall) sort() list {
+	c.arg(1).escape()
+	c.update(c.arg(0), func(t *Contents) *Contents { return c.shuffled(t, zero) })
+	return list{}
+}

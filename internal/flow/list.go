@@ -1,0 +1,125 @@
+package flow
+
+import (
+	"cmp"
+
+	"github.com/luagen/luagen/luaparse"
+)
+
+// A list is the values of an expression list, or the results of a call.
+type list struct {
+	values []*Value
+	rest   *Value  // what any further values can be; nil if there are none
+	more   *Value  // how many further values there are
+	from   *Origin // the library function or command that gave them
+}
+
+func single(v *Value) list { return list{values: []*Value{v}} }
+
+// unknownList returns any number of unknown values.
+func unknownList() list { return list{rest: anyValue, more: between(Int, 0, inf)} }
+
+// at returns value i of the list, from 0. The result may lack an identity.
+func (l list) at(i int) *Value {
+	switch {
+	case i < len(l.values):
+		return l.values[i]
+	case l.rest == nil:
+		return nilValue
+	case float64(i-len(l.values)) < l.more.Min:
+		return l.rest
+	}
+	return join(l.rest, absent(Nil, l.more.Absent))
+}
+
+// after returns the list without its first n values.
+func (l list) after(n int) list {
+	if n <= len(l.values) {
+		l.values = l.values[n:]
+	} else if l.values = nil; l.rest != nil {
+		l.more = between(Int, 0, inf)
+	}
+	return l
+}
+
+// pick returns value i of a list, with an identity.
+func (in *interpreter) pick(l list, i int) *Value {
+	v := l.at(i)
+	if !v.identified() {
+		return in.fresh(v.clone())
+	}
+	return v
+}
+
+func (in *interpreter) settleAll(l list) list {
+	if !in.dead {
+		l.values = mapValues(l.values, in.settle)
+	}
+	return l
+}
+
+// combineLists returns a list that is either a or b. A value that only one has is nil in the other.
+func combineLists(a, b list, either func(x, y *Value) *Value) list {
+	var c list
+	if a.from == b.from {
+		c.from = a.from
+	}
+	if n := max(len(a.values), len(b.values)); n > 0 {
+		c.values = make([]*Value, n)
+		for i := range c.values {
+			c.values[i] = either(a.at(i), b.at(i))
+		}
+	}
+	if c.rest = join(a.rest, b.rest); c.rest != nil {
+		c.more = between(Int, 0, inf)
+	}
+	return c
+}
+
+// evalList evaluates expressions as Lua does in a list: the last gives all its values.
+func (in *interpreter) evalList(exprs []luaparse.Expr) list {
+	if len(exprs) == 0 {
+		return list{}
+	}
+	last := len(exprs) - 1
+	if last == 0 {
+		return in.evalAll(exprs[0])
+	}
+	values := make([]*Value, 0, len(exprs))
+	for _, e := range exprs[:last] {
+		call, ok := e.(*luaparse.Call)
+		if !ok {
+			values = append(values, in.eval(e))
+			continue
+		}
+		results := in.call(call)
+		if len(results.values) > 1 || results.rest != nil {
+			in.adjust(e, results, Truncated)
+		}
+		values = append(values, in.pick(results, 0))
+	}
+	switch e := exprs[last].(type) {
+	case *luaparse.Call, *luaparse.Vararg:
+		tail := in.evalAll(e)
+		tail.values = append(values, tail.values...)
+		return tail
+	default:
+		return list{values: append(values, in.eval(e))}
+	}
+}
+
+// evalAll evaluates an expression that may give several values.
+func (in *interpreter) evalAll(e luaparse.Expr) list {
+	switch e := e.(type) {
+	case *luaparse.Call:
+		return in.call(e)
+	case *luaparse.Vararg:
+		return in.frame.varargs
+	}
+	return single(in.eval(e))
+}
+
+func (in *interpreter) adjust(node luaparse.Expr, l list, effect Effect) {
+	first := in.withContents(in.now(l.at(0)))
+	record(in, &in.result.Adjustments, Adjustment{node, cmp.Or(l.from, first.Origin), first, effect})
+}

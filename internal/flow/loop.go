@@ -1,0 +1,281 @@
+package flow
+
+import (
+	"math"
+	"slices"
+
+	"github.com/luagen/luagen/luaparse"
+)
+
+// maxUnrolled is the most runs of a loop with a constant count that are followed one by one.
+const maxUnrolled = 8
+
+// A loop is the parts that every form of loop has.
+type loop struct {
+	node  luaparse.Stmt
+	body  *luaparse.Block
+	count *Value        // what bounds the runs; nil if that is not known
+	bind  func()        // sets the loop's variables for a run; may be nil
+	again func() *Value // whether another run follows
+}
+
+func (in *interpreter) while(s *luaparse.While) {
+	again := func() *Value { return in.test(s.Cond) }
+	in.loopIf(again(), loop{node: s, body: s.Body, again: again})
+}
+
+func (in *interpreter) repeat(s *luaparse.Repeat) {
+	in.loopIf(trueValue, loop{node: s, body: s.Body, again: func() *Value { return in.not(in.test(s.Cond)) }})
+}
+
+func (in *interpreter) numericFor(s *luaparse.NumericFor) {
+	bound := func(e luaparse.Expr) *Value {
+		v := in.need(e, in.eval(e), Scalar, Counting)
+		if !v.Only(Number) {
+			v = in.derive(join(asNumber(v), nil), derivation{op: "tonumber"}, v, nilValue)
+		}
+		return v
+	}
+	from, to, step := bound(s.From), bound(s.To), one
+	if s.Step != nil {
+		step = bound(s.Step)
+	}
+	if from.single() && to.single() && step.single() && step.Min != 0 {
+		if runs := math.Floor((to.Min-from.Min)/step.Min) + 1; runs <= maxUnrolled && in.steps < in.budget {
+			in.unroll(s.Body, int(max(runs, 0)), func(i int) { in.declare(s.Name, number(from.Min+float64(i)*step.Min)) })
+			return
+		}
+	}
+
+	kinds := from.Kinds | step.Kinds
+	if kinds != Int {
+		kinds = Number
+	}
+	l := loop{node: s, body: s.Body, again: in.coin}
+	low, high, entered := ofKinds(Number), ofKinds(Number), in.coin()
+	switch {
+	case step.Min > 0:
+		low, high = from, to
+	case step.Max < 0:
+		low, high = to, from
+	}
+	if step.Min > 0 || step.Max < 0 {
+		l.count, entered = high, in.not(in.less(high, low))
+	}
+	l.bind = func() {
+		counter := between(kinds, in.now(low).Min, in.now(high).Max)
+		counter.First = step.Min > 0 && from.single()
+		in.declare(s.Name, in.fresh(counter))
+	}
+	in.loopIf(entered, l)
+}
+
+func (in *interpreter) genericFor(s *luaparse.GenericFor) {
+	values := in.evalList(s.Values)
+	iterator := in.need(s.Values[0], in.pick(values, 0), Function, Iterating)
+	bind := func(values list) {
+		for i, name := range s.Names {
+			in.declare(name, in.pick(values, i))
+		}
+	}
+	l := loop{node: s, body: s.Body, again: in.coin}
+
+	switch name := iterator.Library(); name {
+	case "ipairs", "next":
+		in.traverse(l, in.now(values.at(1)), name == "next", bind)
+	default:
+		l.bind = func() {
+			site := callSite{node: &luaparse.Call{Span: s.Values[0].Range(), Func: s.Values[0]}}
+			values := in.invoke(site, iterator, list{values: []*Value{in.pick(values, 1), in.unknown()}})
+			first := in.pick(values, 0)
+			in.branch(in.equal(first, nilValue), func() list { in.exit(in.breaks, list{}); return list{} }, nil)
+			bind(values)
+			in.declare(s.Names[0], first)
+		}
+		in.loopIf(in.coin(), l)
+	}
+}
+
+// traverse runs a loop over the positions of a table, or over all its entries.
+func (in *interpreter) traverse(l loop, table *Value, all bool, bind func(list)) {
+	pair := func(key, v *Value) { bind(list{values: []*Value{key, v}}) }
+	t := in.contents(table)
+	if t == nil {
+		l.bind = func() {
+			key := between(Int, 1, inf)
+			if all {
+				key = ofKinds(Any &^ Nil)
+			}
+			v := ofKinds(Any &^ Nil)
+			v.Origin = table.Origin.part(Element)
+			pair(key, v)
+		}
+		in.loopIf(in.coin(), l)
+		return
+	}
+
+	keyed := all && (len(t.Fields) > 0 || t.Other != nil)
+	holes := slices.ContainsFunc(t.Items, func(v *Value) bool { return in.now(v).Has(Nil) })
+	if t.exact() && !keyed && !holes && table.alone() && len(t.Items) <= maxUnrolled && in.steps < in.budget {
+		in.unroll(l.body, len(t.Items), func(i int) { pair(number(float64(i+1)), t.Items[i]) })
+		return
+	}
+
+	l.count = in.length(table)
+	entered := in.less(zero, l.count)
+	if keyed || holes || all && t.Sparse {
+		entered = in.coin()
+	}
+	l.bind = func() {
+		t := in.contents(table)
+		if t == nil {
+			bind(unknownList())
+			return
+		}
+		key := between(Int, 1, inf)
+		if keyed {
+			key = ofKinds(Any &^ Nil)
+			if t.Other == nil && t.Len.Max == 0 {
+				key = ofKinds(String)
+			}
+		}
+		v := t.mapped(in.now).Elements(0)
+		if keyed {
+			v = in.anyEntry(t, key)
+		}
+		if v == nil || v.Kinds&^Nil == 0 {
+			in.dead = true
+			return
+		}
+		pair(key, only(v, Any&^Nil))
+	}
+	in.loopIf(entered, l)
+}
+
+// unroll runs a body n times.
+func (in *interpreter) unroll(body *luaparse.Block, n int, bind func(i int)) {
+	outer := in.breaks
+	in.breaks = &exits{start: in.mark()}
+	for i := 0; i < n && !in.dead; i++ {
+		bind(i)
+		in.block(body)
+	}
+	in.gather(in.breaks)
+	in.breaks = outer
+}
+
+// loopIf runs a loop where entered holds.
+func (in *interpreter) loopIf(entered *Value, l loop) {
+	entered = in.now(entered)
+	if entered.falsy() || in.dead {
+		return
+	}
+	if l.count != nil {
+		l.count = in.settle(l.count)
+	}
+	record(in, &in.result.Loops, Loop{l.node, l.count})
+	if entered.truthy() {
+		in.iterate(l)
+		return
+	}
+
+	start := in.mark()
+	if in.take(entered, true); !in.dead {
+		in.iterate(l)
+	}
+	ran := in.leave(start, start.clock, list{})
+	from := in.clock
+	in.take(entered, false)
+	if l.count == nil || l.count.Absent == nil {
+		in.excuse(start, &ran)
+	}
+	skipped := in.leave(start, from, list{})
+	in.merge(start, entered, &ran, &skipped)
+}
+
+// excuse drops the evidence that what a loop sets can be left unset, since nothing suggests that the loop is ever skipped.
+func (in *interpreter) excuse(start mark, ran *outcome) {
+	excused := func(v *Value) *Value {
+		if v.Absent != nil && v.Absent.Source == FromCode {
+			v = v.clone()
+			v.Absent = nil
+		}
+		return v
+	}
+	for _, c := range ran.changes {
+		switch {
+		case c.cell.born > start.clock:
+		case c.cell.kind == variableCell:
+			in.set(c.cell, excused(c.cell.value))
+		case c.cell.kind == tableCell:
+			in.set(c.cell, holding(c.cell.value.Table.mapped(excused)))
+		}
+	}
+}
+
+// iterate runs a loop's body until the state at its start covers every run. Only the last pass is recorded.
+func (in *interpreter) iterate(l loop) {
+	outerBreaks, outerCount := in.breaks, in.loopCount
+	defer func() { in.breaks, in.loopCount = outerBreaks, outerCount }()
+	if in.loopCount = l.count; l.count != nil && l.count.Unbounded != nil && hasBreak(l.body) {
+		in.loopCount = nil
+	}
+
+	entry := in.mark()
+	for pass := 0; ; pass++ {
+		in.epoch++
+		in.breaks = &exits{start: in.mark()}
+		head, seen, returns := in.breaks.start, in.result, len(in.frame.returns.outcomes)
+
+		// Which run leaves the loop is not known, whatever the conditions on the way.
+		in.path = &step{in.path, in.coin(), true}
+		if l.bind != nil {
+			l.bind()
+		}
+		in.block(l.body)
+		var carried []change
+		if !in.dead {
+			again := l.again()
+			end := in.mark()
+			in.assume(again, true)
+			carried = in.carried(head)
+			in.undo(end)
+			in.assume(again, false)
+		}
+		in.exit(in.breaks, list{})
+
+		in.undo(head)
+		if in.exhausted() {
+			in.result = seen
+			in.dead = true
+			return
+		}
+		if !in.widen(entry, carried, pass) {
+			in.undo(head)
+			in.dead = true
+			in.gather(in.breaks)
+			in.path = entry.path
+			return
+		}
+		seen.Partial = in.result.Partial
+		in.result, in.frame.returns.outcomes = seen, in.frame.returns.outcomes[:returns]
+	}
+}
+
+func hasBreak(body *luaparse.Block) (found bool) {
+	luaparse.Walk(body, func(n luaparse.Node) bool {
+		_, isBreak := n.(*luaparse.Break)
+		found = found || isBreak
+		_, isExpr := n.(luaparse.Expr)
+		return !found && !isExpr
+	})
+	return found
+}
+
+// loopUnbounded returns the reply that makes the enclosing loop run once for each of any number of elements.
+func (in *interpreter) loopUnbounded() *Origin {
+	if in.loopCount == nil {
+		return nil
+	}
+	return in.loopCount.Unbounded
+}

@@ -1,0 +1,200 @@
+package flow
+
+// A cell is a piece of state that differs from path to path.
+type cell struct {
+	value *Value
+	kind  cellKind
+	born  int // the clock when it was made
+
+	escaped  bool // unknown code may change it, so its value is not to be used
+	captured bool // a closure refers to this variable
+	summary  bool // this table stands for several
+	site     int  // where this table was made, as an offset in the script
+
+	seen int // scratch, for listing each cell once
+}
+
+type cellKind uint8
+
+const (
+	variableCell cellKind = iota
+	tableCell             // value.Table holds the contents
+	keyCell               // what is known of a Redis key
+	factCell              // what tests have shown of a symbol; nil at first
+)
+
+// A symbol is the identity of a value that is not constant. All copies of the
+// value share it, so what a test shows of one holds for each.
+type symbol = cell
+
+// state is all that depends on the path taken. Cells are changed in place and
+// the trail remembers their old values, so that trying a branch and coming back
+// costs only as much as the branch changes.
+type state struct {
+	position
+	trail []change
+	clock int
+	visit int
+}
+
+// position is the part of the state that is small enough to copy.
+type position struct {
+	dead    bool
+	path    *step  // the conditions that lead here
+	writes  *write // the write commands that have certainly run
+	tested  int    // the clock at the latest condition on the path
+	vouched int    // the clock at the latest condition that found a reply to be present
+}
+
+// A step is one condition on a path.
+type step struct {
+	previous *step
+	cond     *Value
+	holds    bool
+}
+
+type write struct {
+	Write
+	previous *write
+	depth    int
+}
+
+type change struct {
+	cell  *cell
+	value *Value
+}
+
+// A mark is a state to come back to.
+type mark struct {
+	position
+	trail, clock int
+}
+
+func (s *state) newCell(kind cellKind, v *Value) *cell {
+	s.clock++
+	return &cell{kind: kind, value: v, born: s.clock}
+}
+
+// fresh gives a new value an identity of its own.
+func (s *state) fresh(v *Value) *Value {
+	if !v.single() {
+		v.symbol = s.newCell(factCell, nil)
+	}
+	return v
+}
+
+func (s *state) unknown() *Value { return s.fresh(anyValue.clone()) }
+
+// coin returns a boolean of which nothing is known.
+func (s *state) coin() *Value { return s.fresh(ofKinds(Boolean)) }
+
+func (s *state) set(c *cell, v *Value) {
+	if c.value != v {
+		s.trail = append(s.trail, change{c, c.value})
+		c.value = v
+	}
+}
+
+func (s *state) mark() mark { return mark{s.position, len(s.trail), s.clock} }
+
+func (s *state) undo(m mark) {
+	for i := len(s.trail) - 1; i >= m.trail; i-- {
+		s.trail[i].cell.value = s.trail[i].value
+	}
+	s.trail, s.position = s.trail[:m.trail], m.position
+}
+
+// An outcome is where one path has led, relative to a mark.
+type outcome struct {
+	position
+	changes  []change
+	values   list
+	from, to int // the clock when the path set out, and at its end
+}
+
+// capture returns the outcome of the path from m, which set out when the clock read from.
+func (s *state) capture(m mark, from int, values list) outcome {
+	o := outcome{position: s.position, values: values, from: from, to: s.clock}
+	if s.dead {
+		return o
+	}
+	s.visit++
+	for _, old := range s.trail[m.trail:] {
+		c := old.cell
+		outOfScope := c.kind == variableCell && c.born > m.clock && !c.captured
+		if c.seen != s.visit && !outOfScope {
+			c.seen = s.visit
+			if o.changes == nil {
+				o.changes = make([]change, 0, min(len(s.trail)-m.trail, 16))
+			}
+			o.changes = append(o.changes, change{c, c.value})
+		}
+	}
+	return o
+}
+
+// apply moves from an outcome's mark to the outcome.
+func (s *state) apply(o *outcome) {
+	for _, c := range o.changes {
+		s.set(c.cell, c.value)
+	}
+	s.position = o.position
+}
+
+// knows reports whether c exists on the outcome's path from m.
+func (o *outcome) knows(c *cell, m mark) bool {
+	return c.born <= m.clock || o.from < c.born && c.born <= o.to
+}
+
+// An identity tells values apart: by symbol, or by content for a constant.
+type identity struct {
+	symbol *symbol
+	kinds  Kinds
+	number float64
+	text   string
+}
+
+func (v *Value) identity() identity {
+	if v.symbol != nil {
+		return identity{symbol: v.symbol}
+	}
+	return identity{kinds: v.Kinds, number: v.Min, text: v.Text}
+}
+
+// identified reports whether v's identity belongs to one value only.
+func (v *Value) identified() bool { return v.symbol != nil || v.single() }
+
+// identical reports whether a and b are certainly the same value.
+func identical(a, b *Value) bool { return a.identified() && a.identity() == b.identity() }
+
+// A derivation is a pure operation on two values.
+type derivation struct {
+	op       string
+	a, b     identity
+	contents *Contents
+	epoch    int
+}
+
+// derive gives the new value v the identity that the same operation on the same values had before.
+func (in *interpreter) derive(v *Value, d derivation, a, b *Value) *Value {
+	if v.single() {
+		return v
+	}
+	if !a.identified() || !b.identified() {
+		return in.fresh(v)
+	}
+	d.a, d.b = a.identity(), b.identity()
+	v.symbol = in.derived[d]
+	if v.symbol == nil {
+		v.symbol = &symbol{kind: factCell, born: max(a.born(), b.born())}
+		in.derived[d] = v.symbol
+	}
+	return v
+}
+
+func (v *Value) born() int {
+	if v.symbol == nil {
+		return 0
+	}
+	return v.symbol.born
+}

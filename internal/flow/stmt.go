@@ -1,0 +1,98 @@
+package flow
+
+import "github.com/luagen/luagen/luaparse"
+
+func (in *interpreter) block(b *luaparse.Block) list {
+	if b == nil {
+		return list{}
+	}
+	for _, s := range b.Stmts {
+		if in.exhausted() {
+			in.dead = true
+		}
+		if in.dead {
+			break
+		}
+		in.exec(s)
+	}
+	return list{}
+}
+
+func (in *interpreter) exec(s luaparse.Stmt) {
+	in.steps++
+	switch s := s.(type) {
+	case *luaparse.Local:
+		values := in.evalList(s.Values)
+		for i, name := range s.Names {
+			in.declare(name, in.valueFor(name, values, i))
+		}
+	case *luaparse.LocalFunction:
+		in.declare(s.Name, nilValue)
+		in.variables[s.Name.Var.ID].value = in.newClosure(s.Func)
+	case *luaparse.Assign:
+		in.assign(s, 0)
+	case *luaparse.Call:
+		if results := in.call(s); results.at(0).Has(Error|Table) && !results.at(0).opaque() {
+			in.adjust(s, results, Discarded)
+		}
+	case *luaparse.Do:
+		in.block(s.Body)
+	case *luaparse.If:
+		in.branch(in.test(s.Cond), func() list { return in.block(s.Then) }, func() list { return in.block(s.Else) })
+	case *luaparse.While:
+		in.while(s)
+	case *luaparse.Repeat:
+		in.repeat(s)
+	case *luaparse.NumericFor:
+		in.numericFor(s)
+	case *luaparse.GenericFor:
+		in.genericFor(s)
+	case *luaparse.Break:
+		in.exit(in.breaks, list{})
+	case *luaparse.Return:
+		if values := in.evalList(s.Values); in.frame.function == nil {
+			in.finish(s, values)
+		} else {
+			in.exit(&in.frame.returns, values)
+		}
+	}
+}
+
+// valueFor returns value i of a list, which goes to target.
+func (in *interpreter) valueFor(target luaparse.Expr, values list, i int) *Value {
+	if i < len(values.values) || values.rest != nil {
+		return in.pick(values, i)
+	}
+	if values.from != nil {
+		in.adjust(target, values, Padded)
+	}
+	return absent(Nil, codeCause(target, "this variable, which starts as nil", Nil))
+}
+
+func (in *interpreter) declare(name *luaparse.Name, v *Value) {
+	in.variables[name.Var.ID] = in.newCell(variableCell, v)
+}
+
+// assign runs an assignment in Lua's order: it finds the targets from i on,
+// then evaluates the values, which it returns, and then stores them from the right.
+func (in *interpreter) assign(s *luaparse.Assign, i int) (values list) {
+	if i == len(s.Targets) {
+		return in.evalList(s.Values)
+	}
+	switch target := s.Targets[i].(type) {
+	case *luaparse.Index:
+		object := in.need(target.Object, in.eval(target.Object), AnyTable, Indexing)
+		key := in.need(target.Key, in.eval(target.Key), Any&^Nil, Keying)
+		values = in.assign(s, i+1)
+		in.store(target, object, key, in.valueFor(target, values, i))
+	case *luaparse.Name:
+		values = in.assign(s, i+1)
+		v := in.valueFor(target, values, i)
+		if target.Var == nil || in.variables[target.Var.ID] == nil || in.variables[target.Var.ID].escaped {
+			v.escape()
+		} else {
+			in.set(in.variables[target.Var.ID], v)
+		}
+	}
+	return values
+}

@@ -1,0 +1,361 @@
+package flow
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/luagen/luagen/luaparse"
+)
+
+// newTable returns a table with the given contents, made at an offset of the script.
+func (in *interpreter) newTable(site int, t *Contents, origin *Origin) *Value {
+	table := in.newCell(tableCell, holding(t))
+	table.site = site
+	v := ofKinds(Table)
+	v.Origin, v.refs = origin, &refs{tables: []*cell{table}}
+	return in.fresh(v)
+}
+
+// construct evaluates a table constructor.
+func (in *interpreter) construct(e *luaparse.Table) *Value {
+	t := &Contents{Len: zero}
+	var positional []luaparse.Expr
+	for _, entry := range e.Entries {
+		if entry.Key == nil {
+			positional = append(positional, entry.Value)
+		}
+	}
+	items := in.evalList(positional)
+	t.Items, t.Len = items.values, number(float64(len(items.values)))
+	empty := codeCause(e, "this table", Int)
+	switch {
+	case items.rest != nil:
+		t.Each, t.Len = []*Value{items.rest}, in.plus(items.more, t.Len)
+	case len(t.Items) == 0:
+		t.Len = absent(Int, empty)
+	}
+	if len(t.Items) > maxEntries {
+		t = t.folded(maxEntries, 1)
+	}
+	for _, entry := range e.Entries {
+		if entry.Key != nil {
+			t = in.stored(t, in.eval(entry.Key), in.eval(entry.Value))
+		}
+	}
+	return in.newTable(e.Start, t, empty.Origin)
+}
+
+// plus returns a length that is n more than the given one.
+func (in *interpreter) plus(length, n *Value) *Value {
+	if n.Min == 0 && n.Max == 0 {
+		return length
+	}
+	length = in.now(length)
+	v := between(Int, max(length.Min+n.Min, 0), max(length.Max+n.Max, 0))
+	v.Origin, v.Unbounded = length.Origin, length.Unbounded
+	if n.Min == 0 {
+		v.Absent = length.Absent
+	}
+	return in.fresh(v.normalize())
+}
+
+// contents returns what the table v holds, or nil if that is not known.
+func (in *interpreter) contents(v *Value) *Contents {
+	if v.opaque() || v.refs == nil || len(v.refs.tables) == 0 {
+		return nil
+	}
+	var t *Contents
+	for _, table := range v.refs.tables {
+		switch {
+		case table.escaped:
+			return nil
+		case t == nil:
+			t = table.value.Table
+		default:
+			t = combineContents(t.mapped(in.now), table.value.Table.mapped(in.now), join)
+			// One of several tables is mostly a batch that the script empties as it goes.
+			t.Len.Unbounded, t.Len.Absent = nil, t.Len.Absent.rare()
+		}
+	}
+	return t
+}
+
+// alone reports whether v, if it is a table, is one certain table.
+func (v *Value) alone() bool {
+	return !v.opaque() && v.refs != nil && len(v.refs.tables) == 1 && !v.refs.tables[0].summary
+}
+
+// withContents returns v as it is now, with its Table.
+func (in *interpreter) withContents(v *Value) *Value {
+	t := in.contents(v)
+	if t == nil {
+		return v
+	}
+	if length := in.settle(t.Len); length != t.Len {
+		t = t.clone()
+		t.Len = length
+	}
+	v = v.clone()
+	v.Table = t
+	return v
+}
+
+// index evaluates object[key].
+func (in *interpreter) index(node luaparse.Expr, object, key *Value) *Value {
+	if object.Library() == "" || !key.single() {
+		record(in, &in.result.Lookups, Lookup{Node: node, Object: in.withContents(object), Key: key})
+	}
+	if object.Only(Table) && object.alone() || object.Has(Function) {
+		return in.now(in.lookup(node, object, key))
+	}
+	return in.split(object, 3, func(object *Value) list { return single(in.lookup(node, object, key)) }).at(0)
+}
+
+func (in *interpreter) lookup(node luaparse.Expr, object, key *Value) *Value {
+	name, named := key.Literal()
+	switch {
+	case object.Library() != "" && named:
+		return in.libraryMember(node, object.Library(), name)
+	case object.Kinds == String && named:
+		return in.libraryMember(node, "string", name)
+	case object.Kinds == Status && name == "ok", object.Kinds == Error && name == "err":
+		v := text(object.Text, object.Exact)
+		v.Origin = object.Origin.part(Element)
+		return in.derive(v, derivation{op: "[]"}, object, key)
+	case object.Only(Status|Error) && key.single() && name != "ok" && name != "err",
+		object.Kinds == Status && name == "err", object.Kinds == Error && name == "ok":
+		return nilValue
+	}
+
+	t := in.contents(object)
+	if t == nil || !object.Only(Table) {
+		v := anyValue.clone()
+		if object.Origin.IsCall("cjson.decode") {
+			v = ofKinds(jsonKinds)
+		}
+		if object.Origin.Is(FromLibrary) || object.Origin.Is(FromReply) {
+			v.Origin = object.Origin.part(Element)
+		}
+		return in.derive(v, derivation{op: "[]", epoch: in.epoch}, object, key)
+	}
+
+	// An entry that stands for several gets an identity of its own for each key.
+	own := func(v *Value) *Value {
+		v = join(v, nil)
+		if n, ok := key.Constant(); ok && (v.Origin.Is(FromKeys) || v.Origin.Is(FromArgv)) && object.Origin.IsInput() {
+			v.Origin = v.Origin.entry(node, int(n))
+		}
+		return in.derive(v, derivation{op: "[]", contents: in.version(object)}, object, key)
+	}
+	tracked := func(v *Value) *Value {
+		if object.alone() && v.identified() {
+			return v
+		}
+		return own(v)
+	}
+	position, constant := key.Constant()
+	switch {
+	case named:
+		return tracked(t.fieldOrOther(name))
+	case constant && key.Kinds == Int && position >= 1 && position <= 1<<30:
+		i := int(position) - 1
+		v := t.At(i)
+		switch {
+		case v == nil || v.Kinds == 0:
+			return own(join(t.Other, nilValue))
+		case i < len(t.Items):
+			return in.ifFilled(t, key, tracked(v))
+		}
+		return in.ifFilled(t, key, own(v))
+	case identical(key, in.now(t.Len)) && !t.Sparse && t.Elements(0) != nil:
+		return in.ifFilled(t, one, own(t.mapped(in.now).Elements(0)))
+	}
+	return own(in.anyEntry(t, key))
+}
+
+// version identifies the state of a table's contents.
+func (in *interpreter) version(object *Value) *Contents {
+	return object.refs.tables[0].value.Table
+}
+
+// ifFilled returns v if the table reaches a position, and otherwise nil.
+func (in *interpreter) ifFilled(t *Contents, position, v *Value) *Value {
+	length := in.settle(t.Len)
+	switch {
+	case length.Min >= position.Min:
+		return v
+	case t.Sparse:
+		maybe := join(v, nilValue)
+		maybe.symbol = v.symbol
+		if maybe.symbol == nil {
+			in.fresh(maybe)
+		}
+		return maybe
+	}
+	if length.symbol == nil && !length.single() {
+		in.fresh(length)
+	}
+	cause := length.Absent
+	if length.Origin.Is(FromArgv) && v.Origin != nil && v.Origin.Param != nil && !v.Origin.Param.Variadic {
+		cause = &Cause{Origin: v.Origin} // an optional argument
+	}
+	return in.choice(in.now(in.less(length, position)), absent(Nil, cause), v)
+}
+
+// anyEntry returns what a table can hold under a key that is not constant.
+func (in *interpreter) anyEntry(t *Contents, key *Value) *Value {
+	v := join(nilValue, t.Other)
+	if key.Has(Int) && key.Max >= 1 {
+		v = join(v, t.mapped(in.now).Elements(int(min(max(key.Min, 1), maxEntries+1))-1))
+	}
+	if key.Has(String) {
+		for _, f := range t.Fields {
+			v = join(v, in.now(f.Value))
+		}
+	}
+	return v
+}
+
+// length evaluates #v.
+func (in *interpreter) length(v *Value) *Value {
+	if s, ok := v.Literal(); ok {
+		return number(float64(len(s)))
+	}
+	t := in.contents(v)
+	if t == nil || !v.Only(Table) {
+		n := between(Int, 0, inf)
+		n.Origin = v.Origin.part(Length)
+		return in.derive(n, derivation{op: "#", epoch: in.epoch}, v, nilValue)
+	}
+	n := in.now(t.Len)
+	holes := slices.ContainsFunc(t.Items, func(item *Value) bool { return item.Has(Nil) })
+	if !holes && v.alone() {
+		return n
+	}
+	n = join(n, nil)
+	if holes {
+		n.Min, n.Step = 0, 0
+	}
+	return in.derive(n, derivation{op: "#", contents: in.version(v)}, v, nilValue)
+}
+
+// update changes the table v. If v may be one of several, each may also stay as it is.
+func (in *interpreter) update(v *Value, change func(*Contents) *Contents, stored ...*Value) {
+	if in.contents(v) == nil {
+		in.epoch++
+		v.escape()
+		for _, s := range stored {
+			s.escape()
+		}
+		return
+	}
+	for _, table := range v.refs.tables {
+		t := change(table.value.Table)
+		if !v.alone() {
+			t = combineContents(table.value.Table.mapped(in.now), t.mapped(in.now), in.either)
+		}
+		in.set(table, holding(t))
+	}
+}
+
+// either returns a new value that is a or b.
+func (in *interpreter) either(a, b *Value) *Value {
+	if a == b {
+		return a
+	}
+	return in.fresh(join(a, b))
+}
+
+// store evaluates object[key] = v.
+func (in *interpreter) store(node luaparse.Expr, object, key, v *Value) {
+	record(in, &in.result.Lookups, Lookup{Node: node, Object: object, Key: key, Write: true})
+	in.patched = in.patched || object.Library() != ""
+	in.update(object, func(t *Contents) *Contents { return in.stored(t, key, v) }, v)
+}
+
+// stored returns the contents t with v under key.
+func (in *interpreter) stored(t *Contents, key, v *Value) *Contents {
+	if name, ok := key.Literal(); ok {
+		return t.withField(name, v)
+	}
+	length := in.now(t.Len)
+	position, constant := key.Constant()
+	constant = constant && key.Kinds == Int && position >= 1 && position <= maxEntries
+	c := t.clone()
+	switch i := int(position) - 1; {
+	case key.link.is(successorLink) && identical(key.link.a, length) && !t.Sparse:
+		return in.appended(t, v)
+	case constant && i < len(t.Items) && position <= length.Min:
+		c.Items = slices.Clone(t.Items)
+		c.Items[i] = v
+		return c
+	case constant && t.exact():
+		gap := absent(Nil, &Cause{Origin: cmp.Or(v.Origin, &Origin{})})
+		c.Items = append(slices.Concat(t.Items, slices.Repeat([]*Value{gap}, i-len(t.Items))), v)
+		c.Len = number(position)
+		return c
+	}
+
+	if key.Has(Int) && key.Max >= 1 {
+		keep := int(min(max(key.Min, 1)-1, length.Min, maxEntries))
+		c = t.mapped(in.now).folded(keep, 1).clone()
+		c.Each, c.Sparse, c.Pairs = []*Value{pooled(c.At(len(c.Items)), v)}, true, false
+		c.Len = between(Int, length.Min, inf)
+		if v.Has(Nil) {
+			c.Len.Min = float64(len(c.Items))
+		}
+		c.Len.Unbounded = cmp.Or(length.Unbounded, in.loopUnbounded())
+		in.fresh(c.Len)
+	}
+	if key.Kinds&^Number != 0 || key.Min < 1 && key.Min > -inf {
+		key.escape()
+		c.Named = c.Named || key.Present() == String
+		c.Other, c.Fields = pooled(t.Other, v), slices.Clone(t.Fields)
+		for i := range c.Fields {
+			c.Fields[i].Value = in.either(in.now(c.Fields[i].Value), v)
+		}
+	}
+	return c
+}
+
+// appended returns the contents t with v after the last position. Appending nil changes nothing.
+func (in *interpreter) appended(t *Contents, v *Value) *Contents {
+	added := one
+	if v.Has(Nil) && !v.Origin.IsInput() {
+		added = between(Int, 0, 1)
+	}
+	uncertain := v.Has(Nil) && v.Absent != nil
+	if v = only(v, Any&^Nil); v.Kinds == 0 {
+		return t
+	}
+	c := t.clone()
+	c.Len = in.now(t.Len)
+	if c.exact() && len(t.Items) < maxEntries {
+		c.Items = append(slices.Clip(t.Items), v)
+	} else {
+		if len(t.Each) <= 1 || added != one {
+			c = t.mapped(in.now).folded(int(min(c.Len.Min, maxEntries)), 1).clone()
+		}
+		if c.Each = slices.Clone(c.Each); len(c.Each) == 0 {
+			c.Each = []*Value{nil}
+		}
+		c.Each[c.phase] = pooled(c.Each[c.phase], v)
+		c.phase = (c.phase + 1) % len(c.Each)
+	}
+	c.Len, c.Pairs = in.plus(c.Len, added), false
+	if !uncertain {
+		c.Len.Absent = nil
+	}
+	if c.Len.Max == inf {
+		c.Len.Unbounded = cmp.Or(c.Len.Unbounded, in.loopUnbounded())
+	}
+	return c
+}
+
+// shuffled returns the contents t with its elements in another order, and between fewer and more of them.
+func (in *interpreter) shuffled(t *Contents, change *Value) *Contents {
+	c := t.mapped(in.now).folded(0, 1).clone()
+	c.Each = mapValues(c.Each, func(v *Value) *Value { return pooled(nil, v) })
+	c.Len, c.Pairs = in.plus(c.Len, change), false
+	return c
+}

@@ -1,0 +1,133 @@
+package flow
+
+import "slices"
+
+// maxPasses is the number of passes over a loop after which what still changes becomes unknown.
+const maxPasses = 6
+
+// carried returns the changes since head that the next run of a loop will see.
+func (in *interpreter) carried(head mark) []change {
+	changes := in.capture(head, head.clock, list{}).changes
+	changes = slices.DeleteFunc(changes, func(c change) bool { return c.cell.kind == factCell })
+	for i, c := range changes {
+		if c.cell.kind == tableCell {
+			changes[i].value = holding(c.value.Table.mapped(in.settle))
+		} else {
+			changes[i].value = in.settle(c.value)
+		}
+	}
+	return changes
+}
+
+// A widening makes the state at the start of a loop cover the state at its end.
+type widening struct {
+	*interpreter
+	entry mark
+	grew  bool
+	depth int
+}
+
+// widen takes in what one pass of a loop carries to the next, and reports whether another pass is needed.
+func (in *interpreter) widen(entry mark, carried []change, pass int) bool {
+	w := widening{interpreter: in, entry: entry}
+	for _, c := range carried {
+		if c.cell.born > entry.clock {
+			in.set(c.cell, c.value)
+		}
+	}
+	for _, c := range carried {
+		if c.cell.born > entry.clock || c.cell.escaped {
+			continue
+		}
+		// In the first pass the cell had the identity of its first value, which later runs do not share.
+		grew := w.grew || pass == 0
+		w.grew = false
+		if c.cell.kind == tableCell {
+			in.set(c.cell, holding(w.contents(c.cell.value.Table.mapped(in.now), c.value.Table)))
+		} else {
+			in.set(c.cell, w.value(in.now(c.cell.value), c.value))
+		}
+		if w.grew && pass >= maxPasses {
+			c.cell.escaped = true
+			c.cell.value.escape()
+		}
+		w.grew = w.grew || grew
+	}
+	return w.grew
+}
+
+// value returns a new value that covers old and next, with room to spare so that loops settle.
+func (w *widening) value(old, next *Value) *Value {
+	if old == next {
+		return old
+	}
+	v := join(old, w.absorb(old, next))
+	if old.Min <= old.Max {
+		if v.Min < old.Min {
+			v.Min = min(v.Min, 0)
+			if v.Min < 0 {
+				v.Min = -inf
+			}
+		}
+		if v.Max > old.Max {
+			v.Max = inf
+		}
+	}
+	if !v.Exact && v.Text != old.Text && old.Has(textual) {
+		v.Text = ""
+	}
+	if old.Has(Scalar) && old.Size > 0 {
+		v.Size = old.Size
+	}
+	w.grew = w.grew || !sameSet(v, old) || v.Fraction != nil && old.Fraction == nil || v.Absent != nil && old.Absent == nil ||
+		v.Unbounded != nil && old.Unbounded == nil || v.opaque() != old.opaque() || countRefs(v) != countRefs(old)
+	return w.fresh(v)
+}
+
+func countRefs(v *Value) int {
+	if v.refs == nil {
+		return 0
+	}
+	return len(v.refs.tables) + len(v.refs.functions)
+}
+
+// absorb returns next without the tables that the loop made anew. Each is merged
+// into the table from the same place in an earlier pass, which old refers to.
+func (w *widening) absorb(old, next *Value) *Value {
+	if next.refs == nil || next.refs == old.refs {
+		return next
+	}
+	kept := *next.refs
+	kept.tables = slices.DeleteFunc(slices.Clone(kept.tables), func(table *cell) bool {
+		if table.born <= w.entry.clock || old.refs == nil || slices.Contains(old.refs.tables, table) {
+			return false
+		}
+		i := slices.IndexFunc(old.refs.tables, func(t *cell) bool { return t.born > w.entry.clock && t.site == table.site })
+		if i < 0 {
+			return false
+		}
+		twin := old.refs.tables[i]
+		twin.summary = true
+		if w.depth++; w.depth > snapshotDepth || table.escaped {
+			(&refs{tables: []*cell{twin, table}}).escape()
+		} else {
+			w.set(twin, holding(w.contents(twin.value.Table, table.value.Table)))
+		}
+		w.depth--
+		return true
+	})
+	next = next.clone()
+	next.refs = &kept
+	return next
+}
+
+func (w *widening) contents(old, next *Contents) *Contents {
+	if grown := len(next.Items) - len(old.Items); grown > 0 && len(next.Each) == 0 {
+		// What one run appends is the pattern that all runs repeat.
+		next = next.folded(len(old.Items), grown)
+	}
+	t := combineContents(old, next, w.value)
+	w.grew = w.grew || len(t.Items) != len(old.Items) || len(t.Each) != len(old.Each) || len(t.Fields) != len(old.Fields) ||
+		t.Sparse != old.Sparse || t.Other != nil && old.Other == nil
+	return t
+}

@@ -1,0 +1,18 @@
+# Both hooks read whole folders, since a change to one file can break a script in another.
+- id: luagen-check
+  name: luagen check
+  description: Find bugs in Redis Lua scripts, in .lua and .go files.
+  language: golang
+  entry: luagen check
+  args: [./...]
+  types_or: [lua, go]
+  pass_filenames: false
+
+- id: luagen-generate
+  name: luagen generate --diff
+  description: Fail if the generated Go is out of date. Give it the arguments of your go:generate line.
+  language: golang
+  entry: luagen generate --diff
+  args: [scripts]
+  types_or: [lua, go]
+  pass_filenames: false

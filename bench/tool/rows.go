@@ -1,0 +1,99 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+)
+
+// A row is one comparison.
+type row struct {
+	ours, theirs job
+	limits       limits
+}
+
+func (w *workspace) rows() []row {
+	var (
+		one      = w.input(sample{count: 1, blocks: 4})
+		hundred  = w.input(sample{count: 100})
+		thousand = w.input(sample{count: 1000})
+		others   = w.input(sample{count: 1000, seed: 1})
+		many     = w.input(sample{count: 10_000})
+		long     = w.input(sample{count: 1, blocks: 300})
+		longer   = w.input(sample{count: 1, blocks: 3000})
+		faulty   = w.input(sample{count: 1000, faulty: true})
+		bare     = w.input(sample{count: 1000, bare: true})
+		growth   = limits{timeRatio: 12, memoryRatio: 12}
+		ceiling  = limits{timeRatio: 12, memoryRatio: 12, megabytes: 200}
+	)
+	return []row{
+		{w.check(w.scripts), selene(w.scripts), limits{timeRatio: 1.0 / 2}},
+		{w.check(w.scripts), luacheck(w.scripts), limits{timeRatio: 1.0 / 15}},
+		{w.check(one), selene(one), limits{timeRatio: 1}},
+
+		{w.generate(one), w.checkAndFormat(one), limits{timeRatio: 2}},
+		{w.generate(thousand), w.checkAndFormat(thousand), limits{timeRatio: 2}},
+
+		{w.check(thousand), w.check(hundred), growth},
+		{w.check(many), w.check(thousand), ceiling},
+		{w.check(longer), w.check(long), growth},
+		{w.generate(many), w.generate(thousand), ceiling},
+		{w.generate(longer), w.generate(long), growth},
+
+		{w.diff("up to date", thousand, thousand, ""), w.generate(thousand), limits{}},
+		{w.diff("all changed", others, thousand, "out of date"), w.generate(thousand), limits{}},
+		{w.importing(bare), w.check(bare), limits{}},
+		{w.fix(faulty), w.check(faulty), limits{}},
+		{w.format("json", faulty, `"rule"`), w.check(faulty), limits{}},
+		{w.format("github", faulty, "::error "), w.check(faulty), limits{}},
+		{w.format("sarif", faulty, `"ruleId"`), w.check(faulty), limits{}},
+		{w.check(w.goTree), gofmt(w.goTree), limits{}},
+	}
+}
+
+func (w *workspace) check(in input) job {
+	return job{"check, " + in.name, in.prepare, []step{w.step(" script", "check", in.path)}}
+}
+
+func (w *workspace) format(name string, in input, proof string) job {
+	return job{"check --format " + name + ", " + in.name, in.prepare, []step{w.step(proof, "check", "--format", name, in.path)}}
+}
+
+func (w *workspace) fix(in input) job {
+	prepare := func() error { return in.copyTo(w.scratch) }
+	return job{"check --fix, " + in.name, prepare, []step{w.step("; fixed ", "check", "--fix", w.scratch)}}
+}
+
+func (w *workspace) generate(in input) job {
+	return job{"generate, " + in.name, in.prepare, []step{w.step("", "generate", "--out", w.scratch, in.path)}}
+}
+
+func (w *workspace) importing(in input) job {
+	return job{"import, " + in.name, in.prepare, []step{w.step("", "import", "--out", w.scratch, in.path)}}
+}
+
+// diff generates from some scripts, and then finds others in their place.
+func (w *workspace) diff(state string, before, after input, proof string) job {
+	scripts := filepath.Join(w.scratch, "scripts")
+	prepare := func() error {
+		return errors.Join(before.copyTo(scripts), w.writeGo(scripts), os.RemoveAll(scripts), after.copyTo(scripts))
+	}
+	return job{"generate --diff, " + after.name + ", " + state, prepare, []step{w.step(proof, "generate", "--diff", "--out", w.scratch, scripts)}}
+}
+
+func (w *workspace) checkAndFormat(in input) job {
+	prepare := func() error { return errors.Join(in.prepare(), w.writeGo(in.path)) }
+	return job{"check, then gofmt of the output", prepare, append(w.check(in).steps, gofmt(input{path: w.scratch}).steps...)}
+}
+
+func gofmt(in input) job {
+	return job{"gofmt -l", in.prepare, []step{{[]string{"gofmt", "-l", in.path}, ""}}}
+}
+
+func selene(in input) job {
+	return job{"selene", in.prepare, []step{{[]string{"selene", in.path}, "Results:"}}}
+}
+
+func luacheck(in input) job {
+	return job{"luacheck", in.prepare, []step{{[]string{"luacheck", in.path}, "Total:"}}}
+}

@@ -1,0 +1,93 @@
+// Package cli is luagen's command line: flags, streams and exit status.
+// Each command has a file of its own.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"github.com/luagen/luagen/internal/find"
+	"github.com/luagen/luagen/internal/plaintext"
+)
+
+// The exit statuses.
+const (
+	exitClean = iota
+	exitFindings
+	exitUsage
+	exitFailure
+)
+
+// errFindings ends a command that has printed what it found wrong.
+var errFindings = errors.New("there are findings")
+
+// A usageError is a mistake on the command line that only the command itself can see.
+type usageError struct{ error }
+
+// Run runs luagen with the given arguments and returns its exit status.
+func Run(args []string, stdout, stderr io.Writer) int {
+	root := newRoot()
+	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	started := false // until then, an error is cobra's verdict on the command line
+	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
+
+	cmd, err := root.ExecuteC()
+	switch {
+	case err == nil:
+		return exitClean
+	case errors.Is(err, errFindings):
+		return exitFindings
+	}
+	fmt.Fprintln(stderr, plaintext.Line("luagen: "+err.Error()))
+	if started && !errors.As(err, new(usageError)) && !errors.Is(err, find.ErrNotSource) {
+		return exitFailure
+	}
+	fmt.Fprintf(stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
+	return exitUsage
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "luagen",
+		Short: "Check Redis Lua scripts and turn them into typed Go functions",
+		Long: `luagen checks Redis Lua scripts and turns them into typed Go functions.
+
+Exit status: 0 clean, 1 findings, 2 wrong usage, 3 could not do the job.`,
+		Example: `  luagen check ./...
+  luagen generate --out gen scripts
+  luagen explain truthy-reply`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		Args:          cobra.ArbitraryArgs,
+		RunE:          refuseCommand,
+	}
+	root.AddCommand(newCheck(), newGenerate(), newExplain(), newStub())
+	return root
+}
+
+// refuseCommand runs when the arguments name no command.
+func refuseCommand(root *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		root.PrintErr(root.UsageString(), "\n")
+		return usageError{errors.New("no command given")}
+	}
+	var names []string
+	for _, cmd := range root.Commands() {
+		names = append(names, cmd.Name())
+	}
+	return usageError{unknown("command", args[0], names)}
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

@@ -1,0 +1,26 @@
+// Package parallel spreads independent work over the processors.
+package parallel
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// Map returns f of each item, in the order of the items. It calls f concurrently.
+func Map[T, R any](items []T, f func(T) R) []R {
+	results := make([]R, len(items))
+	var taken atomic.Int64
+	work := func() {
+		for i := taken.Add(1); i <= int64(len(items)); i = taken.Add(1) {
+			results[i-1] = f(items[i-1])
+		}
+	}
+	var others sync.WaitGroup
+	for range min(len(items), runtime.GOMAXPROCS(0)) - 1 {
+		others.Go(work)
+	}
+	work()
+	others.Wait()
+	return results
+}

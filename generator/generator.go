@@ -5,7 +5,7 @@ package generator
 
 import (
 	"errors"
-	"io"
+	"fmt"
 
 	"github.com/luagen/luagen/luaparse"
 )
@@ -27,36 +27,32 @@ type Options struct {
 // Generate returns what must change in opts.Dir for it to hold the Go code of
 // scripts. It writes nothing. If a script is at fault, the error is [Problems].
 func Generate(scripts []Script, opts Options) (*Plan, error) {
-	return nil, errors.New("unimplemented")
+	out, err := readFolder(opts.Dir, opts.Package)
+	if err != nil {
+		return nil, err
+	}
+	pkg, err := buildPackage(scripts, out, opts.Batch)
+	if err != nil {
+		return nil, err
+	}
+	files, err := pkg.render()
+	if err != nil {
+		return nil, err
+	}
+	if err := out.checkOwnership(files, scripts, opts.Sources); err != nil {
+		return nil, err
+	}
+	return out.plan(files)
 }
 
-// A Plan is the difference between the generated files and the output folder.
-type Plan struct {
-	Changes []Change // in order of path; empty if the folder is up to date
+// Clashes returns what would keep scripts from being generated together into
+// an empty folder, with or without batches. It reads no Go code, so it is not
+// for scripts that use json(T).
+func Clashes(scripts []Script) Problems {
+	_, err := buildPackage(scripts, &folder{}, true)
+	problems, _ := errors.AsType[Problems](err)
+	return problems
 }
-
-// A Change is one file that is not as it should be.
-type Change struct {
-	Path     string // Options.Dir joined with the file's name
-	Kind     Kind
-	Old, New []byte // Old is nil for a file to be created, New for an orphan
-}
-
-// A Kind says what is wrong with a file.
-type Kind string
-
-// The kinds of change.
-const (
-	Missing  Kind = "missing"
-	Changed  Kind = "changed"
-	Orphaned Kind = "orphaned"
-)
-
-// Write carries out the plan.
-func (p *Plan) Write() error { return nil }
-
-// Diff writes the changes to w as a unified diff.
-func (p *Plan) Diff(w io.Writer) error { return nil }
 
 // A Problem is a reason, found in a script, why no Go can be generated for it.
 type Problem struct {
@@ -65,7 +61,22 @@ type Problem struct {
 	Other    *luaparse.Location // what it clashes with, if that is in a script too
 }
 
-// Problems is the error that lists every [Problem], in the order of the scripts.
+// Problems is the error that lists every [Problem].
 type Problems []Problem
 
-func (p Problems) Error() string { return p[0].Message }
+func (p Problems) Error() string {
+	at := p[0].Location
+	text := fmt.Sprintf("%s:%d:%d: %s", at.File.Path, at.Start.Line, at.Start.Column, p[0].Message)
+	if len(p) > 1 {
+		text += fmt.Sprintf(" (and %d more)", len(p)-1)
+	}
+	return text
+}
+
+// A place is a span of a script.
+type place struct {
+	script *luaparse.Script
+	span   luaparse.Span
+}
+
+func (p place) locate() luaparse.Location { return p.script.Locate(p.span) }

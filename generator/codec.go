@@ -1,0 +1,106 @@
+package generator
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/luagen/luagen/internal/goname"
+	"github.com/luagen/luagen/luaparse"
+)
+
+// This file chooses the support functions that decode and encode each type.
+
+var plainDecoders = map[luaparse.Kind]string{
+	luaparse.StringType:   "luaString",
+	luaparse.BytesType:    "luaBytes",
+	luaparse.IntType:      "luaInt",
+	luaparse.FloatType:    "luaFloat",
+	luaparse.BoolType:     "luaBool",
+	luaparse.AnyType:      "luaAny",
+	luaparse.OptionalType: "luaOptional",
+	luaparse.ListType:     "luaList",
+	luaparse.MapType:      "luaMap",
+}
+
+// decoder returns an expression of type func(any) (t, error).
+func (p *goPackage) decoder(t *goType) string {
+	if t.base != nil {
+		if t.decl.Decoder == "" {
+			t.decl.Decoder, t.decl.Converts = p.private("decode"+t.decl.Name), p.decoder(t.base)
+		}
+		return t.decl.Decoder
+	}
+	switch t.Kind {
+	case luaparse.DurationType, luaparse.TimeType:
+		return fmt.Sprintf("%s(%s)", t.timeCodec(), unitSpellings[t.Unit])
+	case luaparse.OptionalType, luaparse.ListType, luaparse.MapType:
+		return fmt.Sprintf("%s(%s)", plainDecoders[t.Kind], p.decoder(t.elem))
+	case luaparse.FlatType:
+		return fmt.Sprintf("luaFlat(%d, %s)", len(t.elem.fields), p.fieldsDecoder(t.elem))
+	case luaparse.StructType:
+		return fmt.Sprintf("luaStruct(%s)", p.fieldsDecoder(t))
+	case luaparse.EnumType:
+		return fmt.Sprintf("%s(%s)", t.enumCodec(), p.memberList(t))
+	case luaparse.JSONType:
+		return fmt.Sprintf("luaJSON[%s]", t.spelling)
+	}
+	return plainDecoders[t.Kind]
+}
+
+// fieldsDecoder returns the function that decodes the fields of a struct.
+func (p *goPackage) fieldsDecoder(t *goType) string {
+	if t.decl.Decoder == "" {
+		t.decl.Decoder = p.private("decode" + t.decl.Name)
+		for i, field := range t.fields {
+			t.decl.Fields[i].Decoder = p.decoder(field)
+		}
+	}
+	return t.decl.Decoder
+}
+
+// encoder returns an expression for the ARGV entry that holds value, and whether
+// it can fail.
+func (p *goPackage) encoder(t *goType, label, value string) (expr string, fallible bool) {
+	if t.base != nil {
+		return p.encoder(t.base, label, t.base.spelling+"("+value+")")
+	}
+	label = strconv.Quote(label)
+	switch t.Kind {
+	case luaparse.DurationType:
+		return fmt.Sprintf("%sArg(%s, %s)", t.timeCodec(), value, unitSpellings[t.Unit]), false
+	case luaparse.TimeType:
+		return fmt.Sprintf("%sArg(%s, %s, %s)", t.timeCodec(), label, value, unitSpellings[t.Unit]), true
+	case luaparse.FloatType:
+		return fmt.Sprintf("luaFloatArg(%s, %s)", label, value), true
+	case luaparse.EnumType:
+		return fmt.Sprintf("%sArg(%s, %s, %s)", t.enumCodec(), label, value, p.memberList(t)), true
+	case luaparse.JSONType:
+		return fmt.Sprintf("luaJSONArg(%s, %s)", label, value), true
+	}
+	return value, false // go-redis sends it as it should be
+}
+
+func (t *goType) timeCodec() string {
+	name := "Duration"
+	if t.Kind == luaparse.TimeType {
+		name = "Time"
+	}
+	if t.Fractional {
+		return "luaFloat" + name
+	}
+	return "lua" + name
+}
+
+func (t *goType) enumCodec() string {
+	if t.decl.Integer {
+		return "luaIntEnum"
+	}
+	return "luaStringEnum"
+}
+
+func (p *goPackage) memberList(t *goType) string {
+	if t.decl.MemberList == "" {
+		t.decl.MemberList = p.private(goname.Unexported(t.decl.Name) + "Members")
+	}
+	return t.decl.MemberList
+}

@@ -1,0 +1,75 @@
+package generator
+
+import (
+	"cmp"
+	"crypto/sha1"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/luagen/luagen/luaparse"
+	"github.com/luagen/luagen/templates"
+)
+
+// describe returns the fields of the luaScript that tells the support code about the script.
+func (f *function) describe() ([]templates.Entry, error) {
+	s := f.script
+	var fields []templates.Entry
+	set := func(when bool, key, value string) {
+		if when {
+			fields = append(fields, templates.Entry{Key: key, Value: value})
+		}
+	}
+	lines, err := lineTable(s.Script)
+	var codes string
+	for _, e := range s.Header.Errors {
+		codes += fmt.Sprintf("%q: %s,\n", e.Code, f.pkg.sentinel(s.Script, e))
+	}
+
+	set(true, "name", strconv.Quote(f.Name))
+	set(true, "file", strconv.Quote(filepath.Base(s.File.Path)))
+	set(true, "sha", fmt.Sprintf(`"%x"`, sha1.Sum([]byte(s.Text))))
+	set(s.ReadOnly(), "readOnly", "true")
+	set(s.Header.Idempotent, "idempotent", "true")
+	set(s.Fusable && f.pkg.batch, "fusable", "true")
+	set(codes != "", "errors", "map[string]error{\n"+codes+"}")
+	set(lines != "", "lines", "[]luaLines{\n"+lines+"}")
+	set(true, "source", sourceLiteral(s.Text))
+	return fields, err
+}
+
+// lineTable returns the elements of a []luaLines, one for each line of the text
+// that does not follow from the one before. Files are named from the script's folder.
+func lineTable(s *luaparse.Script) (string, error) {
+	if !slices.ContainsFunc(s.Pieces, func(p luaparse.Piece) bool { return p.File != s.File }) {
+		return "", nil
+	}
+	var table strings.Builder
+	file, line, textLine, offset := s.File, 0, 0, 0
+	for text := range strings.Lines(s.Text) {
+		at := s.Locate(luaparse.Span{Start: offset, End: offset + 1})
+		offset += len(text)
+		textLine++
+		line++
+		if at.File == file && at.Start.Line == line {
+			continue
+		}
+		file, line = at.File, at.Start.Line
+		name, err := relativePath(filepath.Dir(s.File.Path), file.Path)
+		if err != nil {
+			return "", err
+		}
+		fmt.Fprintf(&table, "{start: %d, file: %q, line: %d},\n", textLine, name, line)
+	}
+	return table.String(), nil
+}
+
+// relativePath returns the way from dir to path, with slashes.
+func relativePath(dir, path string) (string, error) {
+	dir, dirErr := filepath.Abs(dir)
+	path, pathErr := filepath.Abs(path)
+	rel, err := filepath.Rel(dir, path)
+	return filepath.ToSlash(rel), cmp.Or(dirErr, pathErr, err)
+}

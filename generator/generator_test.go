@@ -1,0 +1,163 @@
+package generator_test
+
+import (
+	"fmt"
+	"go/ast"
+	"go/importer"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"io"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/luagen/luagen/generator"
+)
+
+// enterTypes changes to a copy of the project that uses every type, less its golden files.
+func enterTypes(t *testing.T) (golden files) {
+	project, golden := read(t, filepath.Join(root, "testdata/generator/types")), files{}
+	for path, text := range project {
+		if name, ok := strings.CutPrefix(path, "golden/"); ok {
+			golden[name] = text
+			delete(project, path)
+		}
+	}
+	enterModule(t, project)
+	return golden
+}
+
+func TestGolden(t *testing.T) {
+	want := enterTypes(t)
+	generate(t, generator.Options{Batch: true})
+	got := read(t, "gen")
+	// The support code is tested where it is written.
+	maps.DeleteFunc(got, func(name, _ string) bool { return name != "luagen.go" && !strings.HasSuffix(name, "_lua.go") })
+	if *update {
+		dir := filepath.Join(root, "testdata/generator/types/golden")
+		must(t, os.RemoveAll(dir))
+		must(t, os.Mkdir(dir, 0o777))
+		t.Chdir(dir)
+		write(t, got)
+	} else if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("run with -update to accept (-want +got):\n%s", diff)
+	}
+}
+
+func TestGeneratedCodeRuns(t *testing.T) {
+	enterTypes(t)
+	generate(t, generator.Options{Batch: true})
+	testOnServers(t)
+}
+
+func TestOutputDependsOnlyOnTheScripts(t *testing.T) {
+	enterTypes(t)
+	generate(t, generator.Options{})
+	want := read(t, "gen")
+
+	enterTypes(t)
+	for path, text := range read(t, "scripts") {
+		write(t, files{"scripts/" + path: "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n")})
+	}
+	scripts, _ := filepath.Abs("scripts")
+	t.Chdir("model")
+	opts := generator.Options{Dir: "../gen", Sources: []string{scripts}}
+	reversed := load(t, opts.Sources)
+	slices.Reverse(reversed)
+	p, err := generator.Generate(reversed, opts)
+	must(t, err)
+	must(t, p.Write())
+	if diff := cmp.Diff(want, read(t, "../gen")); diff != "" {
+		t.Errorf("(-first +second):\n%s", diff)
+	}
+}
+
+// Each package uses one feature, so that support code kept for no reason shows.
+func TestSupportCodeIsEnoughAndNoMore(t *testing.T) {
+	headers := []string{"@returns none", "@returns any", "@returns int?", "@key k...\n-- @returns none"}
+	for _, typ := range []string{
+		"string", "bytes", "int", "float", "bool", "duration(s)", "duration(s, float)", "time(ms)", "time(ms, float)",
+		"enum(a, b)", "enum(a=1)", "json(string)", "{a int}",
+	} {
+		headers = append(headers, "@returns "+typ, "@arg a... "+typ+"\n-- @returns none")
+	}
+	for _, typ := range []string{"[]int?", "map[string]int", "[]flat{a int}"} {
+		headers = append(headers, "@returns "+typ, "@type Unused "+typ+"\n-- @returns none")
+	}
+	enterModule(t, nil)
+	for i, header := range headers {
+		write(t, files{"scripts/a.lua": "-- " + header + "\nreturn 1\n"})
+		p, err := plan(t, generator.Options{Batch: i == 0})
+		must(t, err)
+		for _, name := range unusedNames(t, p) {
+			t.Errorf("%q leaves %s unused", header, name)
+		}
+	}
+}
+
+// compiled imports packages as the go command builds them.
+var compiled = importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) {
+	export, err := exec.Command("go", "list", "-export", "-f", "{{.Export}}", path).Output()
+	if err != nil {
+		return nil, err
+	}
+	return os.Open(strings.TrimSpace(string(export)))
+})
+
+// unusedNames type-checks the files of a plan, and returns the private functions,
+// methods and top-level names that nothing refers to.
+func unusedNames(t *testing.T, p *generator.Plan) (names []string) {
+	t.Helper()
+	fset := token.NewFileSet()
+	var syntax []*ast.File
+	for _, c := range p.Changes {
+		file, err := parser.ParseFile(fset, c.Path, c.New, 0)
+		must(t, err)
+		syntax = append(syntax, file)
+	}
+	info := &types.Info{Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}}
+	pkg, err := (&types.Config{Importer: compiled, GoVersion: "go1.24"}).Check("gen", fset, syntax, info)
+	must(t, err)
+
+	used := map[token.Pos]bool{}
+	for _, object := range info.Uses {
+		if object.Pkg() == pkg {
+			used[object.Pos()] = true
+		}
+	}
+	for id, object := range info.Defs {
+		if object == nil || object.Exported() || id.Name == "_" || used[id.Pos()] {
+			continue
+		}
+		if _, isFunc := object.(*types.Func); isFunc || object.Parent() == pkg.Scope() {
+			names = append(names, id.Name)
+		}
+	}
+	return names
+}
+
+func BenchmarkGenerate(b *testing.B) {
+	script, err := os.ReadFile(filepath.Join(root, "testdata/generator/types/scripts/echo_scalars.lua"))
+	must(b, err)
+	for _, n := range []int{1, 1000} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			b.Chdir(b.TempDir())
+			for i := range n {
+				write(b, files{fmt.Sprintf("scripts/s%d.lua", i): string(script)})
+			}
+			scripts := load(b, []string{"scripts"})
+			b.ReportAllocs()
+			for b.Loop() {
+				_, err := generator.Generate(scripts, generator.Options{Dir: "gen"})
+				must(b, err)
+			}
+		})
+	}
+}

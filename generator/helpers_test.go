@@ -1,0 +1,136 @@
+package generator_test
+
+import (
+	"flag"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/luagen/luagen/generator"
+	"github.com/luagen/luagen/internal/redistest"
+	"github.com/luagen/luagen/luaparse"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden files")
+
+// root is the folder of luagen's module, found before any test changes folder.
+var root, _ = filepath.Abs("..")
+
+// files are contents by slash-separated path.
+type files map[string]string
+
+const plainScript = "-- @returns int\nreturn 1\n"
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func write(t testing.TB, content files) {
+	t.Helper()
+	for path, text := range content {
+		must(t, os.MkdirAll(filepath.Dir(path), 0o777))
+		must(t, os.WriteFile(path, []byte(text), 0o666))
+	}
+}
+
+func read(t testing.TB, dir string) files {
+	t.Helper()
+	content := files{}
+	must(t, fs.WalkDir(os.DirFS(dir), ".", func(path string, d fs.DirEntry, err error) error {
+		if err != nil || d.IsDir() {
+			return err
+		}
+		data, err := os.ReadFile(filepath.Join(dir, path))
+		content[path] = string(data)
+		return err
+	}))
+	return content
+}
+
+// enterModule changes to a new module, example.com/app, that requires what luagen does.
+func enterModule(t testing.TB, content files) {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	for _, name := range []string{"go.mod", "go.sum"} {
+		data, err := os.ReadFile(filepath.Join(root, name))
+		must(t, err)
+		write(t, files{name: strings.Replace(string(data), "github.com/luagen/luagen", "example.com/app", 1)})
+	}
+	write(t, content)
+}
+
+// load returns the scripts in the given files and folders.
+func load(t testing.TB, sources []string) []generator.Script {
+	t.Helper()
+	var paths []string
+	for _, source := range sources {
+		must(t, filepath.WalkDir(source, func(path string, _ fs.DirEntry, err error) error {
+			if strings.HasSuffix(path, ".lua") {
+				paths = append(paths, path)
+			}
+			return err
+		}))
+	}
+	loaded, err := luaparse.Load(paths)
+	must(t, err)
+	var scripts []generator.Script
+	for _, s := range loaded {
+		for _, p := range s.Problems {
+			t.Fatalf("%s: %s", s.File.Path, p.Message)
+		}
+		scripts = append(scripts, generator.Script{Script: s, Fusable: true})
+	}
+	return scripts
+}
+
+// plan plans generation, by default from scripts into gen.
+func plan(t testing.TB, opts generator.Options) (*generator.Plan, error) {
+	t.Helper()
+	if opts.Dir == "" {
+		opts.Dir = "gen"
+	}
+	if opts.Sources == nil {
+		opts.Sources = []string{"scripts"}
+	}
+	return generator.Generate(load(t, opts.Sources), opts)
+}
+
+func generate(t testing.TB, opts generator.Options) {
+	t.Helper()
+	p, err := plan(t, opts)
+	must(t, err)
+	must(t, p.Write())
+}
+
+func run(t testing.TB, name string, args ...string) {
+	t.Helper()
+	if output, err := exec.CommandContext(t.Context(), name, args...).CombinedOutput(); err != nil {
+		t.Fatalf("%s %s: %v\n%s", name, strings.Join(args, " "), err, output)
+	}
+}
+
+// testOnServers vets package gen and runs its tests on each server under both
+// protocols. They find the address in their last argument.
+func testOnServers(t *testing.T) {
+	run(t, "go", "vet", "./gen")
+	run(t, "go", "test", "-c", "-vet=off", "-o", "gen.exe", "./gen")
+	redistest.Each(t, func(t *testing.T, server *redistest.Server) {
+		for _, protocol := range []string{"2", "3"} {
+			t.Setenv("REDIS_PROTOCOL", protocol)
+			run(t, "./gen.exe", server.Addr)
+		}
+	})
+}
+
+func wantError(t testing.TB, err error, want string) {
+	t.Helper()
+	if err == nil || !strings.Contains(filepath.ToSlash(err.Error()), want) {
+		t.Errorf("got error %v\nwant      %s", err, want)
+	}
+}

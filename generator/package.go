@@ -1,0 +1,152 @@
+package generator
+
+import (
+	"cmp"
+	"fmt"
+	"go/token"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/luagen/luagen/internal/goname"
+	"github.com/luagen/luagen/luaparse"
+	"github.com/luagen/luagen/templates"
+)
+
+// A goPackage is the Go code of a set of scripts, before it is laid out in files.
+type goPackage struct {
+	out     *folder
+	batch   bool
+	support []*supportSource
+
+	functions []*function
+	shared    templates.Shared
+
+	scope          scope
+	locals         map[string]bool       // the names declared inside generated functions
+	supportImports map[string]imported   // by the name that the support code uses
+	imports        map[string]imported   // those and the packages of json(T), by the name in the templates' data
+	jsonTypes      map[string]jsonTarget // by their spelling in a header
+	jsonUses       map[string]bool       // the packages and local types that they name
+	named          map[string]*namedType
+	sentinels      map[string]string // the Go name of each error code
+	problems       Problems
+}
+
+func buildPackage(scripts []Script, out *folder, batch bool) (*goPackage, error) {
+	p := &goPackage{
+		out:            out,
+		batch:          batch,
+		support:        parseSupport(batch),
+		scope:          scope{},
+		locals:         templateLocals(),
+		supportImports: map[string]imported{},
+		named:          map[string]*namedType{},
+		sentinels:      map[string]string{},
+	}
+	p.declareSupport()
+	p.imports = maps.Clone(p.supportImports)
+	if err := p.resolveJSON(scripts); err != nil {
+		return nil, err
+	}
+
+	// The output must not depend on the order in which the scripts were found.
+	for _, s := range scripts {
+		p.functions = append(p.functions, newFunction(p, s))
+	}
+	slices.SortFunc(p.functions, func(a, b *function) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.script.File.Path, b.script.File.Path))
+	})
+	p.functions = p.declareFunctions(p.functions)
+	var vars []string
+	for _, f := range p.functions {
+		if err := f.build(); err != nil {
+			return nil, err
+		}
+		vars = append(vars, f.Var)
+	}
+	if len(p.problems) > 0 {
+		return nil, p.problems
+	}
+	p.shared.Scripts = argumentList(vars)
+	slices.SortFunc(p.shared.Errors, func(a, b templates.Error) int { return cmp.Compare(a.Name, b.Name) })
+	slices.SortFunc(p.shared.Types, func(a, b *templates.Type) int { return cmp.Compare(a.Name, b.Name) })
+	return p, nil
+}
+
+// declareSupport takes the names that the support code declares or imports.
+func (p *goPackage) declareSupport() {
+	p.scope["LoadScripts"] = owner{}
+	for _, s := range p.support {
+		for _, d := range s.decls {
+			for _, name := range d.names {
+				if d.receiver == "" {
+					p.scope[name] = owner{}
+				}
+			}
+		}
+		for _, path := range s.imports {
+			if name := packageOf(path); p.supportImports[name].path == "" {
+				p.supportImports[name] = imported{path, name, p.importName(name)}
+			}
+		}
+	}
+}
+
+// declareFunctions returns the functions that get a name and a file of their own.
+func (p *goPackage) declareFunctions(functions []*function) []*function {
+	files := map[string]*function{}
+	return slices.DeleteFunc(functions, func(f *function) bool {
+		const advice = "give the script another with @name"
+		at := f.namePlace()
+		switch other := files[f.file]; {
+		case !token.IsIdentifier(f.Name) || !token.IsExported(f.Name):
+			p.report(at, nil, "%q gives no exported Go name: name the script with @name", f.givenName())
+		case p.batch && p.isBatchMethod(f.Name):
+			p.report(at, nil, "the Go name %s is taken by a method of Batch: %s", f.Name, advice)
+		case !p.declare(f.Name, owner{at, "the script " + f.script.File.Path}, advice):
+		case other != nil:
+			p.report(at, new(other.namePlace()), "%s and %s would both be written to %s: %s", other.Name, f.Name, f.file, advice)
+		default:
+			files[f.file] = f
+			return false
+		}
+		return true
+	})
+}
+
+func (p *goPackage) isBatchMethod(name string) bool {
+	return slices.ContainsFunc(p.support, func(s *supportSource) bool {
+		return slices.ContainsFunc(s.decls, func(d *supportDecl) bool { return d.receiver == "Batch" && d.names[0] == name })
+	})
+}
+
+// sentinel returns the variable for an error code, which all scripts share.
+func (p *goPackage) sentinel(script *luaparse.Script, e luaparse.ErrorCode) string {
+	if name, ok := p.sentinels[e.Code]; ok {
+		return name
+	}
+	name := "Err" + goname.Exported(e.Code)
+	p.sentinels[e.Code] = name
+	p.declare(name, owner{place{script, e.Span}, "the error " + e.Code}, "choose another code")
+	doc := fmt.Sprintf("%s matches the error %s from a script", name, e.Code)
+	if e.Doc == "" {
+		doc += "."
+	} else {
+		doc += ": " + e.Doc
+	}
+	p.shared.Errors = append(p.shared.Errors, templates.Error{
+		Doc:  comment(doc),
+		Name: name,
+		Text: strings.ReplaceAll(goname.Snake(e.Code), "_", " "),
+	})
+	return name
+}
+
+func (p *goPackage) report(at place, other *place, format string, args ...any) {
+	problem := Problem{Location: at.locate(), Message: fmt.Sprintf(format, args...)}
+	if other != nil {
+		problem.Other = new(other.locate())
+	}
+	p.problems = append(p.problems, problem)
+}

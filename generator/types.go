@@ -1,0 +1,207 @@
+package generator
+
+import (
+	"fmt"
+	"go/token"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"github.com/luagen/luagen/internal/goname"
+	"github.com/luagen/luagen/luaparse"
+	"github.com/luagen/luagen/templates"
+)
+
+// A goType is a type of the header as Go has it.
+type goType struct {
+	*luaparse.Type                 // never a NamedType
+	spelling       string          // in Go
+	elem           *goType         // as in Type
+	fields         []*goType       // as in Type
+	decl           *templates.Type // of a struct, an enum, or a type defined as base
+	base           *goType
+}
+
+// A site is where a type is written.
+type site struct {
+	script *luaparse.Script
+	name   string             // for the Go type, if it needs one
+	role   string             // finishes the sentence "Name is ..."
+	doc    string             // replaces that sentence
+	decls  *[]*templates.Type // of the file that declares it
+	named  bool               // name is that of a @type, so an element needs another
+}
+
+// element returns the site of the elements of a type at s.
+func (s site) element(t *luaparse.Type) site {
+	suffix, role := "Item", "an element of "
+	if t.Kind == luaparse.OptionalType {
+		suffix, role = "Value", ""
+	}
+	if s.named {
+		return site{script: s.script, name: s.name + suffix, role: "what a [" + s.name + "] holds", decls: s.decls}
+	}
+	s.role = role + s.role
+	return s
+}
+
+// A namedType is a @type.
+type namedType struct {
+	decl *luaparse.TypeDecl
+	*goType
+}
+
+var scalarSpellings = map[luaparse.Kind]string{
+	luaparse.StringType:   "string",
+	luaparse.BytesType:    "[]byte",
+	luaparse.IntType:      "int64",
+	luaparse.FloatType:    "float64",
+	luaparse.BoolType:     "bool",
+	luaparse.DurationType: "time.Duration",
+	luaparse.TimeType:     "time.Time",
+	luaparse.AnyType:      "any",
+	luaparse.NoneType:     "struct{}",
+}
+
+var containerPrefixes = map[luaparse.Kind]string{
+	luaparse.OptionalType: "*",
+	luaparse.ListType:     "[]",
+	luaparse.FlatType:     "[]",
+	luaparse.MapType:      "map[string]",
+}
+
+var unitSpellings = map[time.Duration]string{
+	time.Second:      "time.Second",
+	time.Millisecond: "time.Millisecond",
+	time.Microsecond: "time.Microsecond",
+	time.Nanosecond:  "time.Nanosecond",
+}
+
+// goType returns t in Go, declaring the types that it needs.
+func (p *goPackage) goType(t *luaparse.Type, at site) *goType {
+	g := &goType{Type: t, spelling: scalarSpellings[t.Kind]}
+	switch t.Kind {
+	case luaparse.NamedType:
+		return p.namedType(t.Decl)
+	case luaparse.OptionalType, luaparse.ListType, luaparse.FlatType, luaparse.MapType:
+		g.elem = p.goType(t.Elem, at.element(t))
+		g.spelling = containerPrefixes[t.Kind] + g.elem.spelling
+	case luaparse.JSONType:
+		g.spelling = p.jsonType(t, at.script)
+	case luaparse.StructType:
+		p.declareStruct(g, at)
+	case luaparse.EnumType:
+		p.declareEnum(g, at)
+	}
+	return g
+}
+
+// namedType returns the type that a @type declares. Several scripts may declare the same one.
+func (p *goPackage) namedType(decl *luaparse.TypeDecl) *goType {
+	if first, ok := p.named[decl.Name]; ok {
+		return first.goType
+	}
+	at := site{script: decl.Script, name: decl.Name, doc: decl.Doc, decls: &p.shared.Types, named: true}
+	if !token.IsExported(at.name) {
+		at.name = goname.Exported(at.name)
+	}
+	at.role = "a type that " + filepath.Base(decl.Script.Locate(decl.Span).File.Path) + " declares"
+	g := p.goType(decl.Type, at)
+	if kind := decl.Type.Kind; kind != luaparse.StructType && kind != luaparse.EnumType {
+		base := g
+		g = new(*base)
+		declared := p.declareType(decl.Span, at)
+		g.spelling, declared.Definition = declared.Name, "= "+base.spelling
+		if isDefinable(kind) {
+			g.decl, g.base, declared.Definition = declared, base, base.spelling
+		}
+	}
+	p.named[decl.Name] = &namedType{decl, g}
+	return g
+}
+
+// isDefinable reports whether a @type of this kind is a new Go type. The others
+// are aliases, since a new type would lose their methods.
+func isDefinable(kind luaparse.Kind) bool {
+	switch kind {
+	case luaparse.StringType, luaparse.BytesType, luaparse.IntType, luaparse.FloatType, luaparse.BoolType,
+		luaparse.ListType, luaparse.FlatType, luaparse.MapType:
+		return true
+	}
+	return false
+}
+
+// declareNamed declares a @type, unless an earlier script has done so in the same words.
+func (p *goPackage) declareNamed(decl *luaparse.TypeDecl) {
+	p.namedType(decl)
+	if first := p.named[decl.Name].decl; first.Type.String() != decl.Type.String() {
+		p.report(place{decl.Script, decl.Span}, &place{first.Script, first.Span},
+			"the type %s is already declared as %s: make the two agree, or rename one", decl.Name, first.Type)
+	}
+}
+
+func (p *goPackage) declareType(span luaparse.Span, at site) *templates.Type {
+	where, advice := place{at.script, span}, "name this type with @type, or the script with @name"
+	if at.named {
+		advice = "rename the type"
+	}
+	if token.IsExported(at.name) {
+		p.declare(at.name, owner{where, "a type in " + at.script.File.Path}, advice)
+	} else {
+		p.report(where, nil, "%q is not an exported Go name: %s", at.name, advice)
+	}
+	t := &templates.Type{Name: at.name, Doc: comment(docLines(at.name, "is "+at.role+".", at.doc)...)}
+	*at.decls = append(*at.decls, t)
+	return t
+}
+
+func (p *goPackage) declareStruct(g *goType, at site) {
+	g.decl, g.spelling = p.declareType(g.Span, at), at.name
+	names := localNames{}
+	for _, f := range g.Fields {
+		name := p.fieldName(names, f.Name, place{at.script, f.Span})
+		field := p.goType(f.Type, site{
+			script: at.script,
+			name:   at.name + name,
+			role:   fmt.Sprintf("the %s field of [%s]", name, at.name),
+			decls:  at.decls,
+		})
+		g.fields = append(g.fields, field)
+		g.decl.Fields = append(g.decl.Fields, templates.Field{Name: name, Type: field.spelling, Label: f.Name})
+	}
+}
+
+func (p *goPackage) declareEnum(g *goType, at site) {
+	g.decl, g.spelling = p.declareType(g.Span, at), at.name
+	g.decl.Integer, g.decl.Definition = g.Members[0].Integer, "string"
+	if g.decl.Integer {
+		g.decl.Definition = "int64"
+	}
+	for _, m := range g.Members {
+		member := templates.Member{Name: at.name + goname.Exported(m.Name), Value: m.Value, Label: m.Name}
+		if !m.Integer {
+			member.Value = strconv.Quote(m.Value)
+		}
+		p.declare(member.Name, owner{place{at.script, m.Span}, "the enum member " + m.Name}, "rename this member")
+		g.decl.Members = append(g.decl.Members, member)
+	}
+}
+
+// localNames holds the Go names of one struct's fields or one function's parameters.
+type localNames map[string]place
+
+func (p *goPackage) declareLocal(names localNames, name string, at place) {
+	if first, taken := names[name]; taken {
+		p.report(at, &first, "two names here are both %s in Go: rename one", name)
+	}
+	names[name] = at
+}
+
+func (p *goPackage) fieldName(names localNames, label string, at place) string {
+	name := goname.Exported(label)
+	if !token.IsExported(name) {
+		p.report(at, nil, "%q gives no exported Go name: begin it with a letter that has a capital", label)
+	}
+	p.declareLocal(names, name, at)
+	return name
+}

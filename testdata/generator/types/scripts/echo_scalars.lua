@@ -1,0 +1,14 @@
+-- Shows what each scalar looks like on the wire.
+--
+-- @arg text
+-- @arg blob bytes
+-- @arg n int
+-- @arg ratio float
+-- @arg on bool
+-- @arg ttl duration(ms)  Rounded away from zero.
+-- @arg period duration(s, float)
+-- @arg at time(ns)
+-- @arg now time(s, float)
+-- @returns []string
+-- @readonly
+return ARGV

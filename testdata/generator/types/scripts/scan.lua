@@ -1,0 +1,5 @@
+-- @arg limit int?
+-- @arg order enum(newest, oldest)?
+-- @arg tags...
+-- @returns []string
+return ARGV

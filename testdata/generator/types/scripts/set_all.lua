@@ -1,0 +1,7 @@
+-- @key keys...
+-- @arg values... bytes
+-- @returns bool
+for i, key in ipairs(KEYS) do
+  redis.call('set', key, ARGV[i])
+end
+return #KEYS > 0

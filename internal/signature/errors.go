@@ -1,0 +1,52 @@
+package signature
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/luagen/luagen/internal/flow"
+	"github.com/luagen/luagen/luaparse"
+)
+
+// errorCode matches a first word in capitals, unless the next is in capitals too: NOT FOUND is no error NOT.
+var errorCode = regexp.MustCompile(`(?s)^([A-Z][A-Z0-9]+(?:_[A-Z0-9]+)*)(?:$|: *| +)([A-Z]{2})?`)
+
+// Errors returns the codes that begin the script's own error replies, and the messages that begin with none.
+func Errors(found *flow.Result) (codes []luaparse.ErrorCode, uncoded []string) {
+	for _, text := range errorTexts(found) {
+		m := errorCode.FindStringSubmatch(text.Text)
+		switch {
+		case m == nil, m[1] == "ERR", m[2] != "" && !strings.Contains(m[0], "_"), m[1] == text.Text && !text.Exact:
+			if text.Exact && !slices.Contains(uncoded, text.Text) {
+				uncoded = append(uncoded, text.Text)
+			}
+		case !slices.ContainsFunc(codes, func(e luaparse.ErrorCode) bool { return e.Code == m[1] }):
+			code := luaparse.ErrorCode{Code: m[1]}
+			if text.Exact {
+				code.Doc = text.Text[len(m[0])-len(m[2]):]
+			}
+			codes = append(codes, code)
+		}
+	}
+	return codes, uncoded
+}
+
+func errorTexts(found *flow.Result) (texts []*flow.Value) {
+	for _, r := range found.Returns {
+		for _, v := range r.Value.Alternatives() {
+			if text, ok := v.ErrorText(); ok && !v.Origin.Is(flow.FromReply) {
+				texts = append(texts, text.Alternatives()...)
+			}
+		}
+	}
+	return texts
+}
+
+// isFailure reports whether the caller certainly gets an error.
+func isFailure(r flow.Return) bool {
+	return r.Raised || !slices.ContainsFunc(r.Value.Alternatives(), func(v *flow.Value) bool {
+		_, isError := v.ErrorText()
+		return !isError
+	})
+}

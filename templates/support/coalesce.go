@@ -26,7 +26,7 @@ func Coalesce(c Client) Client {
 
 type luaCoalescer struct {
 	Client
-	fused sync.Map // from each *luaScript to its fused form
+	fused sync.Map // from each luaShape to its fused script
 
 	mu    sync.Mutex
 	lanes map[string]*luaLane // by server, so that a slow one holds up no other
@@ -34,7 +34,9 @@ type luaCoalescer struct {
 
 // A luaLane is the traffic to one server.
 type luaLane struct {
-	flying  int
+	flights int // on their way
+	calls   int // in those, or waiting
+	share   int // a flight's part of the calls that there were when the last came back
 	waiting []*luaFlight
 }
 
@@ -61,11 +63,12 @@ func (c *luaCoalescer) Process(ctx context.Context, cmd redis.Cmder) error {
 		lane = new(luaLane)
 		c.lanes[server] = lane
 	}
-	if lane.flying < luaMaxFlights {
-		lane.flying++
+	lane.calls++
+	if len(lane.waiting) == 0 && lane.mayLeave(1) {
+		lane.flights++
 		c.mu.Unlock()
 		defer func() {
-			if next := c.next(lane); next != nil {
+			if next := c.land(lane, 1); next != nil {
 				go c.fly(lane, next)
 			}
 		}()
@@ -77,7 +80,11 @@ func (c *luaCoalescer) Process(ctx context.Context, cmd redis.Cmder) error {
 		queued = call.detach() // the caller may leave before the flight is back
 	}
 	flight := lane.board(ctx, queued)
+	next := lane.depart()
 	c.mu.Unlock()
+	if next != nil {
+		go c.fly(lane, next)
+	}
 	select {
 	case <-flight.done:
 		call.finish(queued.state, queued.Val(), queued.failure)
@@ -109,7 +116,8 @@ func (l *luaLane) board(ctx context.Context, call *luaCall) *luaFlight {
 	size := call.size()
 	deadline, _ := ctx.Deadline()
 	if n := len(l.waiting); n == 0 || !l.waiting[n-1].fits(size) {
-		l.waiting = append(l.waiting, &luaFlight{deadline: deadline, done: make(chan struct{})})
+		calls := make([]*luaCall, 0, l.share+1)
+		l.waiting = append(l.waiting, &luaFlight{calls: calls, deadline: deadline, done: make(chan struct{})})
 	}
 	f := l.waiting[len(l.waiting)-1]
 	f.calls = append(f.calls, call)
@@ -132,6 +140,7 @@ func (c *luaCoalescer) withdraw(lane *luaLane, flight *luaFlight, call *luaCall)
 	if i < 0 {
 		return luaSent
 	}
+	lane.calls--
 	flight.calls = slices.DeleteFunc(flight.calls, func(other *luaCall) bool { return other == call })
 	if len(flight.calls) == 0 {
 		lane.waiting = slices.Delete(lane.waiting, i, i+1)
@@ -139,24 +148,40 @@ func (c *luaCoalescer) withdraw(lane *luaLane, flight *luaFlight, call *luaCall)
 	return luaNotRun
 }
 
-// next returns the flight that takes the place of one that is back, or nil if none waits.
-func (c *luaCoalescer) next(lane *luaLane) *luaFlight {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if len(lane.waiting) == 0 {
-		lane.flying--
+// mayLeave reports whether a flight of n calls is to go now. While another is on
+// its way it waits for its share, since a small flight costs as much as a full one.
+func (l *luaLane) mayLeave(n int) bool {
+	return l.flights == 0 || l.flights < luaMaxFlights && (n >= l.share || len(l.waiting) > 1)
+}
+
+// depart returns the first waiting flight if it is to go now, and otherwise nil.
+func (l *luaLane) depart() *luaFlight {
+	if len(l.waiting) == 0 || !l.mayLeave(len(l.waiting[0].calls)) {
 		return nil
 	}
-	flight := lane.waiting[0]
-	lane.waiting = slices.Delete(lane.waiting, 0, 1)
+	flight := l.waiting[0]
+	l.waiting = slices.Delete(l.waiting, 0, 1)
+	l.flights++
 	return flight
 }
 
-// fly sends flight, and those after it until none waits.
+// land records that a flight of n calls is back, and returns one that is to go in its place, or nil.
+func (c *luaCoalescer) land(lane *luaLane, n int) *luaFlight {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	lane.share = min(lane.calls/luaMaxFlights, luaMaxFlightCalls)
+	lane.calls -= n
+	lane.flights--
+	return lane.depart()
+}
+
+// fly sends flight, and then others for as long as one is ready.
 func (c *luaCoalescer) fly(lane *luaLane, flight *luaFlight) {
-	for ; flight != nil; flight = c.next(lane) {
+	for flight != nil {
 		c.send(flight)
+		next := c.land(lane, len(flight.calls))
 		close(flight.done)
+		flight = next
 	}
 }
 
@@ -170,17 +195,25 @@ func (c *luaCoalescer) send(flight *luaFlight) {
 		defer cancel()
 	}
 	for commands := c.fuse(flight.calls); len(commands) > 0; {
-		pipe := c.Pipeline()
-		for _, cmd := range commands {
-			_ = pipe.Process(ctx, cmd.call) // it only queues
-		}
-		_ = luaExec(ctx, c.Client, pipe) // each call has its own error
+		c.roundTrip(ctx, commands)
 		var again []luaCommand
 		for _, cmd := range commands {
 			again = append(again, cmd.settle(c.Client)...)
 		}
 		commands = again
 	}
+}
+
+func (c *luaCoalescer) roundTrip(ctx context.Context, commands []luaCommand) {
+	if len(commands) == 1 {
+		commands[0].call.attempt(ctx, c.Client)
+		return
+	}
+	pipe := c.Pipeline()
+	for _, cmd := range commands {
+		_ = pipe.Process(ctx, cmd.call) // it only queues
+	}
+	_ = luaExec(ctx, c.Client, pipe) // each call has its own error
 }
 
 // size returns about how many bytes the call's keys and arguments take.

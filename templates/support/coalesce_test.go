@@ -22,7 +22,7 @@ type gate struct {
 }
 
 func gateOf(c Client) gate {
-	g := gate{Coalesce(c).(*luaCoalescer), &luaLane{flying: luaMaxFlights}}
+	g := gate{Coalesce(c).(*luaCoalescer), &luaLane{flights: luaMaxFlights}}
 	g.lanes[""] = g.lane
 	return g
 }
@@ -44,7 +44,7 @@ func (g gate) start(ctx context.Context, t *testing.T, call *luaCall) func() err
 	return func() error { return <-result }
 }
 
-func (g gate) open() { g.fly(g.lane, g.next(g.lane)) }
+func (g gate) open() { g.fly(g.lane, g.land(g.lane, 0)) }
 
 func TestCoalesceGivesEachCallerItsOwnReply(t *testing.T) {
 	eachServer(t, func(t *testing.T, s *redistest.Server) {
@@ -80,8 +80,8 @@ func TestCoalesceSendsAtOnceWhenIdle(t *testing.T) {
 		wantOK(t, Touch(t.Context(), fast, "k"))
 	}
 	spy.want(t, "evalsha eval evalsha evalsha evalsha")
-	if lane := fast.lanes[""]; lane.flying != 0 {
-		t.Errorf("%d flights are left", lane.flying)
+	if lane := fast.lanes[""]; lane.flights != 0 || lane.calls != 0 {
+		t.Errorf("left behind: %+v", lane)
 	}
 }
 
@@ -131,18 +131,22 @@ func TestDeniedKeyAffectsOnlyItsCaller(t *testing.T) {
 	})
 }
 
-// A pause is a hook that holds each pipeline until it has received from the channel and sent to it.
+// A pause is a hook that holds each EVALSHA until it has sent to the channel and received from it.
 type pause chan struct{}
 
-func (pause) DialHook(next redis.DialHook) redis.DialHook          { return next }
-func (pause) ProcessHook(next redis.ProcessHook) redis.ProcessHook { return next }
-func (p pause) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
-	return func(ctx context.Context, cmds []redis.Cmder) error {
-		if cmds[0].Name() == "evalsha" {
+func (pause) DialHook(next redis.DialHook) redis.DialHook { return next }
+
+func (pause) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
+	return next
+}
+
+func (p pause) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
+	return func(ctx context.Context, cmd redis.Cmder) error {
+		if cmd.Name() == "evalsha" {
 			p <- struct{}{}
 			<-p
 		}
-		return next(ctx, cmds)
+		return next(ctx, cmd)
 	}
 }
 
@@ -183,7 +187,7 @@ func TestLostFusedReply(t *testing.T) {
 		ctx, proxy, admin := t.Context(), s.Proxy(t), s.Client(t)
 		idempotent := scriptOf(countSource + " ")
 		idempotent.idempotent = true
-		wantOK(t, luaLoad(ctx, admin, scriptCount.fusedForm(), idempotent.fusedForm()))
+		wantOK(t, luaLoad(ctx, admin, luaShape{scriptCount, 1, 0}.fusedScript(), luaShape{idempotent, 1, 0}.fusedScript()))
 		g := gateOf(closing(t, redis.NewClient(&redis.Options{Addr: proxy.Addr})))
 		var once, again []func() error
 		for range 2 {

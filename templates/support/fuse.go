@@ -2,8 +2,8 @@ package support
 
 import (
 	"crypto/sha1"
-	"encoding/hex"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/redis/go-redis/v9"
@@ -22,13 +22,10 @@ local function locate(e)
   if at == '' then _, at = pcall(error, '', 4) end
   return at == '' and e or e .. ' script: on @' .. string.sub(at, 1, -3) .. '.'
 end
-local keys, args, xpcall, type, unpack = _G.KEYS, _G.ARGV, xpcall, type, unpack
-local calls = tonumber(args[#args])
-local nkeys, nargs = #keys / calls, (#args - 1) / calls
+local keys, args, xpcall, type = _G.KEYS, _G.ARGV, xpcall, type
 local replies, failed = {}, {}
-for i = 1, calls do
-  KEYS = {unpack(keys, (i - 1) * nkeys + 1, i * nkeys)}
-  ARGV = {unpack(args, (i - 1) * nargs + 1, i * nargs)}
+for i = 1, tonumber(args[#args]) do
+  KEYS, ARGV = {%s}, {%s}
   local ok, reply = xpcall(script, locate)
   if ok and type(reply) == 'table' and type(reply.err) == 'string' then ok, reply = false, reply.err end
   if not ok then failed[#failed + 1] = i end
@@ -36,8 +33,36 @@ for i = 1, calls do
 end
 return {replies, failed}
 `
-	luaMaxFusedParams = 1000 // of one call; unpack has a limit
+	// Each shape is one more script on the server, and a long call gains little.
+	luaMaxFusedParams = 32
 )
+
+// A luaShape is what fused calls have in common.
+type luaShape struct {
+	script     *luaScript
+	keys, args int
+}
+
+func (c *luaCall) shape() luaShape {
+	return luaShape{c.script, c.numKeys, len(c.params()) - c.numKeys}
+}
+
+// fusedScript returns the script that runs any number of calls of this shape.
+func (s luaShape) fusedScript() *luaScript {
+	ofCall := func(table string, n int) (list string) {
+		for back := range n {
+			list = fmt.Sprintf("%s[i * %d - %d], %s", table, n, back, list)
+		}
+		return list
+	}
+	source, start := s.script.source, 0
+	if strings.HasPrefix(source, "#!") { // that line must stay first
+		start = strings.IndexByte(source, '\n') + 1
+	}
+	source = source[:start] + luaFusedHead + source[start:] +
+		fmt.Sprintf(luaFusedTail, ofCall("keys", s.keys), ofCall("args", s.args))
+	return &luaScript{name: s.script.name, sha: fmt.Sprintf("%x", sha1.Sum([]byte(source))), source: source}
+}
 
 // A luaCommand is one command of a flight: a caller's own call, or several fused into one.
 type luaCommand struct {
@@ -48,16 +73,15 @@ type luaCommand struct {
 // fuse returns the commands that run calls.
 func (c *luaCoalescer) fuse(calls []*luaCall) []luaCommand {
 	type kind struct {
-		script       *luaScript
-		keys, params int
-		tag          string
+		luaShape
+		tag string
 	}
 	var commands []luaCommand
 	index := map[kind]int{}
 	for _, call := range calls {
-		k := kind{call.script, call.numKeys, len(call.params()), c.tag(call)}
+		k := kind{call.shape(), c.tag(call)}
 		i, found := index[k]
-		if !found || !call.script.fusable || k.params > luaMaxFusedParams {
+		if !found || !call.script.fusable || k.keys+k.args > luaMaxFusedParams {
 			i, index[k] = len(commands), len(commands)
 			commands = append(commands, luaCommand{})
 		}
@@ -99,23 +123,13 @@ func (c *luaCoalescer) fusedCall(members []*luaCall) *luaCall {
 	for _, m := range members {
 		params = append(params, m.params()[m.numKeys:]...)
 	}
-	script, found := c.fused.Load(first.script)
+	script, found := c.fused.Load(first.shape())
 	if !found {
-		script, _ = c.fused.LoadOrStore(first.script, first.script.fusedForm())
+		script, _ = c.fused.LoadOrStore(first.shape(), first.shape().fusedScript())
 	}
 	call := script.(*luaScript).call(len(members)*first.numKeys, append(params, len(members))...)
 	call.setCommand(false, first.readOnly)
 	return call
-}
-
-func (s *luaScript) fusedForm() *luaScript {
-	start := 0
-	if strings.HasPrefix(s.source, "#!") { // that line must stay first
-		start = strings.IndexByte(s.source, '\n') + 1
-	}
-	source := s.source[:start] + luaFusedHead + s.source[start:] + luaFusedTail
-	sum := sha1.Sum([]byte(source))
-	return &luaScript{name: s.name, sha: hex.EncodeToString(sum[:]), source: source}
 }
 
 // settle hands the outcome of a fused command to its calls. If the server did not

@@ -1,10 +1,11 @@
 package generator
 
 import (
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/luagen/luagen/luaparse"
 )
@@ -19,13 +20,37 @@ func docLines(name, predicate string, user ...string) []string {
 		return []string{name + " " + predicate}
 	}
 	words := strings.Fields(user[0])
-	if len(words) > 1 && slices.Contains([]string{"A", "An", "The"}, words[0]) && predicate[:3] == "is " {
+	if len(words) > 1 && slices.Contains([]string{"A", "An", "The"}, words[0]) && strings.HasPrefix(predicate, "is ") {
 		words = words[1:]
 	}
-	if words[0] == name {
-		return slices.Clone(user)
+	lines := slices.Clone(user)
+	for i, line := range lines {
+		// gofmt would make a heading of a lone line without a full stop.
+		alone := (i == 0 || lines[i-1] == "") && (i == len(lines)-1 || lines[i+1] == "")
+		if first, _ := utf8.DecodeRuneInString(line); alone && unicode.IsUpper(first) && !strings.Contains(line, "/") {
+			lines[i] = sentence(line)
+		}
 	}
-	return append([]string{name + " " + predicate, ""}, user...)
+	if words[0] == name {
+		return lines
+	}
+	return append([]string{name + " " + predicate, ""}, lines...)
+}
+
+// sentence returns text with a full stop, if it ends in a word.
+func sentence(text string) string {
+	if last, _ := utf8.DecodeLastRuneInString(text); unicode.IsLetter(last) || unicode.IsDigit(last) {
+		return text + "."
+	}
+	return text
+}
+
+// item returns a label, followed by the user's words about it if there are any.
+func item(label, doc string) string {
+	if doc == "" {
+		return label
+	}
+	return label + ": " + sentence(doc)
 }
 
 // doc returns the doc comment of the function.
@@ -39,7 +64,7 @@ func (f *function) doc() []string {
 	params := []string{"Parameters:"}
 	for _, p := range f.params {
 		if p.Doc != "" && !f.inStruct {
-			params = append(params, fmt.Sprintf("  - %s: %s", p.goName, p.Doc))
+			params = append(params, item("  - "+p.goName, p.Doc))
 		}
 	}
 	if len(params) > 1 {
@@ -47,7 +72,7 @@ func (f *function) doc() []string {
 	}
 	codes := []string{"Errors:"}
 	for _, e := range h.Errors {
-		codes = append(codes, strings.TrimSuffix(fmt.Sprintf("  - [%s]: %s", f.pkg.sentinel(f.script.Script, e), e.Doc), ": "))
+		codes = append(codes, item("  - ["+f.pkg.sentinel(f.script.Script, e)+"]", e.Doc))
 	}
 	if len(codes) > 1 {
 		section(codes...)

@@ -129,14 +129,9 @@ func (p *goPackage) sentinel(script *luaparse.Script, e luaparse.ErrorCode) stri
 	name := "Err" + goname.Exported(e.Code)
 	p.sentinels[e.Code] = name
 	p.declare(name, owner{place{script, e.Span}, "the error " + e.Code}, "choose another code")
-	doc := fmt.Sprintf("%s matches the error %s from a script", name, e.Code)
-	if e.Doc == "" {
-		doc += "."
-	} else {
-		doc += ": " + e.Doc
-	}
+	doc := item(name+" matches a script's error "+e.Code, e.Doc)
 	p.shared.Errors = append(p.shared.Errors, templates.Error{
-		Doc:  comment(doc),
+		Doc:  comment(sentence(doc)),
 		Name: name,
 		Text: strings.ReplaceAll(goname.Snake(e.Code), "_", " "),
 	})

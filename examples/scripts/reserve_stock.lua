@@ -1,10 +1,11 @@
 -- ReserveStock sets units of an item aside for an order, at most once for each order.
 --
+-- @type Reservation enum(made=1, repeated=2, sold_out=0)  A Reservation is what became of an order.
 -- @key stock  The number of units left.
 -- @key reservations  A hash of reserved units by order ID.
 -- @arg order_id
 -- @arg units int
--- @returns enum(reserved=1, already_reserved=2, sold_out=0)
+-- @returns Reservation
 -- @error UNKNOWN_ITEM the item has never been stocked
 -- @error BAD_QUANTITY an order must be for at least one unit
 -- @idempotent

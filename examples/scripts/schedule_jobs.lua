@@ -1,7 +1,7 @@
 -- ScheduleJobs adds jobs to a delayed queue, and returns how many were new.
 -- A job whose ID is already in the queue is left as it is.
 --
--- @type Job {id string, due time(ms), payload bytes}
+-- @type Job {id string, due time(ms), payload bytes}  A Job is work that waits until it is due.
 -- @key schedule  A sorted set of job IDs by due time.
 -- @key payloads  A hash of payloads by job ID.
 -- @arg jobs... Job

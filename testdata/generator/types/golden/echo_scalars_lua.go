@@ -55,10 +55,10 @@ func echoScalarsCall(params EchoScalarsParams) *luaCall {
 var echoScalarsScript = &luaScript{
 	name:     "EchoScalars",
 	file:     "echo_scalars.lua",
-	sha:      "17ba589e079e20d908e22384dd32fd8a804511e3",
+	sha:      "c097d0abef06a4506014b0d02a9d185898a82d24",
 	readOnly: true,
 	fusable:  true,
-	source: `-- Shows what each scalar looks like on the wire.
+	source: `-- Shows what each scalar looks like on the wire
 --
 -- @arg text
 -- @arg blob bytes

@@ -8,7 +8,7 @@ import (
 	"fmt"
 )
 
-// ErrBadCount matches the error BAD_COUNT from a script: The count is not positive.
+// ErrBadCount matches a script's error BAD_COUNT: The count is not positive.
 var ErrBadCount = errors.New("bad count")
 
 // Outcome is a type that stock.lua declares.

@@ -1,4 +1,4 @@
--- Shows what each scalar looks like on the wire.
+-- Shows what each scalar looks like on the wire
 --
 -- @arg text
 -- @arg blob bytes

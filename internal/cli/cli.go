@@ -9,6 +9,7 @@ import (
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/luagen/luagen/internal/find"
 	"github.com/luagen/luagen/internal/plaintext"
@@ -68,8 +69,23 @@ Exit status: 0 clean, 1 findings, 2 wrong usage, 3 could not do the job.`,
 		Args:          cobra.ArbitraryArgs,
 		RunE:          refuseCommand,
 	}
-	root.AddCommand(newCheck(), newGenerate(), newExplain(), newStub())
+	root.AddCommand(newCheck(), newGenerate(), newImport(), newExplain(), newStub())
+	allowSwitchesFirst(root)
 	return root
+}
+
+// allowSwitchesFirst tells root which flags of its commands take no value.
+// Otherwise it would read "--strict check" as a flag and its value.
+func allowSwitchesFirst(root *cobra.Command) {
+	for _, cmd := range root.Commands() {
+		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+			if flag.NoOptDefVal != "" && root.Flags().Lookup(flag.Name) == nil {
+				hidden := *flag
+				hidden.Hidden = true
+				root.Flags().AddFlag(&hidden)
+			}
+		})
+	}
 }
 
 // refuseCommand runs when the arguments name no command.

@@ -18,6 +18,9 @@ func (f *Files) Scripts() ([]Script, error) {
 		return nil, err
 	}
 	scripts, err := f.luaScripts(inGo.Embeds)
+	for _, s := range scripts {
+		s.Fragment = s.Fragment || hasForeignInclude(s.Script)
+	}
 	return append(scripts, inGo.Scripts...), err
 }
 
@@ -44,7 +47,7 @@ func (f *Files) luaScripts(embeds []gosource.Embed) ([]Script, error) {
 			script.Add(e.Usage)
 			sent, fragment = sent || e.Sent, fragment || e.Fragment
 		}
-		if f.named[s.File.Path] || sent || !fragment && isForRedis(s) {
+		if f.named[s.File.Path] || sent || !fragment && isForRedis(s) && !isTemplate(s) {
 			scripts = append(scripts, script)
 		}
 	}

@@ -1,6 +1,7 @@
 package gosource
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -11,20 +12,21 @@ import (
 // assignments are all that a package puts in one constant, variable or field.
 type assignments struct {
 	values  []ast.Expr
-	unseen  bool // it also gets values that have no expression, as a parameter does
+	unseen  bool // it also gets values that have no expression, as a loop variable does
+	param   bool // it starts out with what a caller passes
 	rebuilt bool // some value is made from the one before, as by s += t or s = f(s)
 }
 
 // only returns the one value that is ever assigned, or nil.
 func (a assignments) only() ast.Expr {
-	if len(a.values) != 1 || a.unseen || a.rebuilt {
+	if len(a.values) != 1 || a.unseen || a.param || a.rebuilt {
 		return nil
 	}
 	return a.values[0]
 }
 
 func (a *assignments) add(values []ast.Expr, i, targets int) {
-	if len(values) == targets {
+	if len(values) == targets || len(values) == 1 && i == 0 { // a call stands for its first result
 		a.values = append(a.values, values[i])
 	} else if len(values) > 0 {
 		a.unseen = true
@@ -53,7 +55,7 @@ func (p *goPackage) assignmentsTo(object types.Object) assignments {
 				a.values = append(a.values, c.Parent().Node().(*ast.KeyValueExpr).Value)
 			}
 		case edge.Field_Names:
-			a.unseen = a.unseen || !isField(object)
+			a.param = !isField(object)
 		case edge.RangeStmt_Key, edge.RangeStmt_Value, edge.IncDecStmt_X:
 			a.unseen = true
 		case edge.UnaryExpr_X:
@@ -92,7 +94,7 @@ func (p *goPackage) resolve(e ast.Expr) ast.Expr {
 		if !ok {
 			break
 		}
-		value := p.assignmentsTo(p.object(name)).only()
+		value := cmp.Or(p.passed[p.object(name)], p.assignmentsTo(p.object(name)).only())
 		if value == nil {
 			break
 		}

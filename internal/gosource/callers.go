@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/luagen/luagen/check"
+	"github.com/luagen/luagen/luaparse"
 )
 
 // The functions of this file read one call each. They return no usage if it
@@ -95,13 +96,17 @@ func (p *goPackage) countedCaller(call *ast.CallExpr, all list, lib library) Usa
 	return p.oneCaller(call, list{rest[:keys], true}, list{rest[keys:], true}, lib)
 }
 
-// oneCaller locates a caller at the called method's name and arguments.
-func (p *goPackage) oneCaller(call *ast.CallExpr, keys, args list, lib library) Usage {
+// locateCall returns the place of the called function's name and arguments.
+func (p *goPackage) locateCall(call *ast.CallExpr) luaparse.Location {
 	start := call.Pos()
 	if selector, ok := call.Fun.(*ast.SelectorExpr); ok {
 		start = selector.Sel.Pos()
 	}
-	caller := check.Caller{Location: p.locate(start, call.End()), Keys: keys.length(), Args: args.length()}
+	return p.locate(start, call.End())
+}
+
+func (p *goPackage) oneCaller(call *ast.CallExpr, keys, args list, lib library) Usage {
+	caller := check.Caller{Location: p.locateCall(call), Keys: keys.length(), Args: args.length()}
 	if lib == goRedis {
 		caller.Durations = p.rawDurations(args.items)
 	}

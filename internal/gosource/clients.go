@@ -47,7 +47,11 @@ func (p *goPackage) predatesContexts() bool {
 type client struct {
 	library  library
 	keyCount ast.Expr // what redigo's NewScript was told
+	hash     bool
 }
+
+// scriptHash stands for the hash that EvalSha takes, or a command that yields it.
+var scriptHash = client{library: goRedis, hash: true}
 
 // A clientUse is what a call does with a script's text.
 type clientUse struct {
@@ -64,14 +68,18 @@ func (p *goPackage) clientUse(c inspector.Cursor, i int) clientUse {
 	lib, rest := libraryAt(path), call.Args[i+1:]
 	switch {
 	case lib == redigo && name == "NewScript" && i == 1:
-		return clientUse{sent: surely, script: client{redigo, call.Args[0]}}
+		return clientUse{sent: surely, script: client{library: redigo, keyCount: call.Args[0]}}
 	case lib == goRedis && strings.HasPrefix(name, "NewScript"), lib == rueidis && strings.HasPrefix(name, "NewLuaScript"):
 		return clientUse{sent: surely, script: client{library: lib}}
 	case i > 0 && p.isWord(call.Args[i-1], "EVAL", "EVAL_RO"):
 		return clientUse{sent: surely, usage: p.commandCaller(call, name, i)}
-	case i > 1 && p.isWord(call.Args[i-2], "SCRIPT") && p.isWord(call.Args[i-1], "LOAD"), name == "ScriptLoad":
+	case i > 1 && p.isWord(call.Args[i-2], "SCRIPT") && p.isWord(call.Args[i-1], "LOAD"):
 		return clientUse{sent: surely}
-	case (name == "Eval" || name == "EvalRO") && p.uses(goRedis) && len(rest) > 0 && p.mayBeKeys(rest[0]):
+	case name == "ScriptLoad" && p.uses(goRedis):
+		return clientUse{sent: surely, script: scriptHash}
+	case name == "ScriptLoad":
+		return clientUse{sent: surely}
+	case (name == "Eval" || name == "EvalRO") && p.uses(goRedis) && i <= 1 && len(rest) > 0 && p.mayBeKeys(rest[0]):
 		return clientUse{sent: surely, usage: p.goRedisCaller(call, rest)}
 	case name == "Script" && p.uses(rueidis):
 		return clientUse{sent: surely, usage: p.builderCaller(c)}

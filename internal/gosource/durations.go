@@ -52,7 +52,7 @@ func (p *goPackage) isCount(e ast.Expr, seen map[types.Object]bool) bool {
 		}
 		seen[object] = true // a variable that is made from itself may be anything
 		a := p.assignmentsTo(object)
-		seen[object] = a.rebuilt || slices.ContainsFunc(a.values, isCount)
+		seen[object] = a.rebuilt || slices.ContainsFunc(a.values, isCount) || isCount(p.passed[object])
 		return seen[object]
 	}
 	return false

@@ -190,6 +190,18 @@ func TestCallers(t *testing.T) {
 		{v9Path, script + `if x { s = other }; s.Run(ctx, c, nil)`, ""},
 		{v9Path, `c.Do(ctx, "EVAL", text, 1, "k", 2, ttl)`, "1 2 2=ttl"},
 
+		// By its hash.
+		{v9Path, `sha, err := c.ScriptLoad(ctx, text).Result(); c.EvalSha(ctx, sha, []string{"a"}, 1, ttl)`, "1 2 2=ttl"},
+		{v7Path, script + `c.EvalSha(s.Hash(), nil, 1)`, "0 1"},
+		{v9Path, `sha := c.ScriptLoad(ctx, text).Val(); sha = other(); c.EvalSha(ctx, sha, nil)`, ""},
+
+		// Through the package's own functions.
+		{v9Path, script + `o.run(s, []string{"a"}, 1, ttl); o.run(s, keys); o.run(other, nil)`, "1 2 2=ttl; -1 0"},
+		{v9Path, script + `a := []any{1, 2}; o.run(s, nil, a...); retry(s, "k", ttl)`, "0 2; 1 1 1=ttl"},
+		{v9Path, script + `expire(s, ttl); expire(s, ttl/time.Second)`, "0 1 1=d; 0 1"},
+		{v9Path, `eval(text, "k", []string{"a", "b"})`, "1 2"},
+		{v9Path, script + `prefixed(s, 1); either(s); loop(s, nil)`, "0 -1; -1 0"},
+
 		// A lone argument may be flattened.
 		{v9Path, run + `[]string{"a", "b", "c"})`, "0 3"},
 		{v9Path, run + `keys)`, "0 -1"},
@@ -212,6 +224,13 @@ func TestCallers(t *testing.T) {
 	} {
 		scripts := extract(tt.path, `const text = "return KEYS[1]"
 type owner struct { s *redis.Script; ttl time.Duration }
+func (o *owner) run(s *redis.Script, keys []string, args ...any) { s.Run(ctx, c, keys, args...) }
+func retry(s *redis.Script, key string, args ...any) { new(owner).run(s, []string{key}, args...) }
+func eval(text, key string, args ...any) { c.Eval(ctx, text, []string{key}, args...) }
+func prefixed(s *redis.Script, args ...any) { args = append([]any{0}, args...); s.Run(ctx, c, nil, args...) }
+func expire(s *redis.Script, d time.Duration) { s.Run(ctx, c, nil, d) }
+func either(s *redis.Script) { if x { s.Run(ctx, c, nil) } else { s.Run(ctx, c, nil, 1, 2) } }
+func loop(s *redis.Script, keys []string) { s.Run(ctx, c, append(keys, "k")); loop(s, keys) }
 func f(keys []string, args []any, ttl time.Duration, t time.Time, n int, o *owner) { { `+tt.body+` } }`).Scripts
 		if len(scripts) != 1 {
 			t.Errorf("%s\nfound %d scripts, want 1", tt.body, len(scripts))

@@ -23,6 +23,7 @@ type goPackage struct {
 
 	mentions map[types.Object][]inspector.Cursor // each identifier that declares or uses it
 	assigned map[types.Object]assignments        // filled on demand
+	passed   map[types.Object]ast.Expr           // the parameters of the wrappers being read, and their values
 }
 
 func newPackage(fset *token.FileSet, sources map[*token.File]*luaparse.File, files []*ast.File) *goPackage {
@@ -37,6 +38,7 @@ func newPackage(fset *token.FileSet, sources map[*token.File]*luaparse.File, fil
 		},
 		mentions: map[types.Object][]inspector.Cursor{},
 		assigned: map[types.Object]assignments{},
+		passed:   map[types.Object]ast.Expr{},
 	}
 	// Without the imports there are bound to be errors, but names are resolved all the same.
 	config := types.Config{Importer: blindImporter{}, FakeImportC: true, Error: func(error) {}}

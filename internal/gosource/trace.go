@@ -38,7 +38,8 @@ func (v value) mixed() value { return value{script: v.script} }
 type tracer struct {
 	*goPackage
 	fate
-	seen map[visit]bool
+	seen  map[visit]bool
+	depth int // of the wrappers being read
 }
 
 type visit struct {
@@ -92,8 +93,19 @@ func (t *tracer) follow(c inspector.Cursor, v value) {
 		t.pass(parent, i, v)
 	case edge.SelectorExpr_X:
 		if parent.ParentEdgeKind() == edge.CallExpr_Fun && v.alone {
-			t.usage.Add(t.scriptCaller(v.script, parent.Parent().Node().(*ast.CallExpr)))
+			t.callMethod(parent.Parent(), v)
 		}
+	}
+}
+
+// callMethod follows v into the call at c, whose receiver it is.
+func (t *tracer) callMethod(c inspector.Cursor, v value) {
+	call := c.Node().(*ast.CallExpr)
+	switch _, method := t.callee(call); {
+	case v.script.library == goRedis && (method == "Hash" || method == "Load"), v.script == scriptHash && (method == "Result" || method == "Val"):
+		t.follow(c, value{scriptHash, true})
+	default:
+		t.usage.Add(t.scriptCaller(v.script, call))
 	}
 }
 
@@ -118,7 +130,7 @@ func (t *tracer) store(object types.Object, v value, own int) {
 			return
 		}
 	}
-	if v.alone = v.alone && len(a.values) == own && !a.unseen; v.alone {
+	if v.alone = v.alone && len(a.values) == own && !a.unseen && (!a.param || t.passed[object] != nil); v.alone && v.script != scriptHash {
 		t.holders = append(t.holders, object)
 	}
 	for _, c := range t.mentions[object] {
@@ -158,13 +170,17 @@ func (t *tracer) pass(c inspector.Cursor, i int, v value) {
 	call := c.Node().(*ast.CallExpr)
 	if fn := t.localFunc(call); fn != nil {
 		if params := fn.Signature().Params(); params.Len() > 0 {
-			t.store(params.At(min(i, params.Len()-1)), v.mixed(), 0)
+			param := params.At(min(i, params.Len()-1))
+			t.store(param, v.mixed(), 0)
+			t.usage.Add(t.wrapperCaller(call, fn, param, v))
 		}
 		return
 	}
 	switch path, name := t.callee(call); {
 	case name == "append":
 		t.follow(c, v.mixed())
+	case v == value{scriptHash, true} && strings.HasPrefix(name, "EvalSha") && i <= 1 && i+1 < len(call.Args):
+		t.usage.Add(t.goRedisCaller(call, call.Args[i+1:]))
 	case v.script != client{}:
 	case t.isConversion(call), path == "strings" && strings.HasPrefix(name, "Trim") && i == 0:
 		t.follow(c, v)

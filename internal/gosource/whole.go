@@ -36,7 +36,7 @@ func isWhole(text string, fate fate) bool {
 	switch {
 	case fate.sent == surely:
 		return true
-	case !mentionsSandbox(text), hasPlaceholder(text), fate.altered && fate.sent == never:
+	case !mentionsSandbox(text), HasPlaceholder(text), fate.altered && fate.sent == never:
 		return false
 	case fate.sent == perhaps && !fate.altered:
 		return true
@@ -45,10 +45,12 @@ func isWhole(text string, fate fate) bool {
 	return err == nil && !onlyDeclares(chunk) && usesSandbox(chunk) && !leansOnOthers(chunk, fate.exported || fate.altered)
 }
 
-// hasPlaceholder reports whether text has a blank such as {{.Name}}, ${name} or %s.
-func hasPlaceholder(text string) bool {
-	luaTakesVerbs := containsAny(text, "format", "match", "gsub", "find")
-	return blank().MatchString(text) || !luaTakesVerbs && verb().MatchString(text)
+// HasPlaceholder reports whether text has a blank such as {{.Name}}, ${name} or %s.
+func HasPlaceholder(text string) bool {
+	if containsAny(text, "{{", "${", "__") && blank().MatchString(text) {
+		return true
+	}
+	return strings.Contains(text, "%") && !containsAny(text, "format", "match", "gsub", "find") && verb().MatchString(text)
 }
 
 var (

@@ -6,7 +6,7 @@ const Missing = "if redis.call(\"get\", KEYS[1]) == nil then return 0 end return
 
 const head = `local key = KEYS[1] .. oops ` // want `\[undefined-global\]`
 
-const One, Two = head + "return key", head + "return {key}"
+const one, two = head + "return key", head + "return {key}"
 
 const Count = "return redis.call('sintercard', 1, KEYS[1])"
 

@@ -46,6 +46,12 @@ func (c *cursor) skipSpace() (gap bool) {
 	}
 }
 
+// endsPhrase reports whether nothing follows, or a gap.
+func (c *cursor) endsPhrase() bool {
+	after := *c
+	return after.skipSpace() || after.atEnd()
+}
+
 // word consumes a name: letters, digits and '_', with '-' between them.
 func (c *cursor) word() (string, Span) {
 	start := c.pos

@@ -206,15 +206,19 @@ func (r *typeReader) named(t *Type, word string, span Span) {
 	types := r.header.types
 	d := types.find(r.header, word)
 	if d == nil {
-		advice := suggest(word, types.names(r.header), "declare it with @type, or write one of "+strings.Join(slices.Sorted(maps.Keys(builtins)), ", "))
-		if synonym, ok := typeSynonyms[strings.ToLower(word)]; ok {
-			advice = "did you mean " + synonym + "?"
-		}
-		panic(problemf(span, "unknown type %s; %s", quote(word), advice))
+		panic(r.header.unknownType(word, span))
 	}
 	types.use(d, r.header.script, span)
 	r.grow(d.extent, span)
 	t.Kind, t.Name, t.Decl = NamedType, word, &d.TypeDecl
+}
+
+func (r *headerReader) unknownType(word string, span Span) *Problem {
+	if synonym, ok := typeSynonyms[strings.ToLower(word)]; ok {
+		return problemf(span, "unknown type %s; did you mean %s?", quote(word), synonym)
+	}
+	otherwise := "declare it with @type, or write one of " + strings.Join(slices.Sorted(maps.Keys(builtins)), ", ")
+	return problemf(span, "unknown type %s; %s", quote(word), suggest(word, r.types.names(r), otherwise))
 }
 
 func (r *typeReader) list(t *Type) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -29,7 +30,8 @@ func newImport() *cobra.Command {
 to DIR, under a header with the names and types that the script itself shows.
 It changes no input and overwrites no file.
 
-A PATH is a file or a folder. Folders are searched recursively.`,
+A PATH is a file or a folder. Folders are searched recursively, except for
+Go test files.`,
 		Example: `  luagen import --out scripts ./...
   luagen import --out scripts internal/queue/redis.go`,
 		Args: needPaths,
@@ -52,6 +54,10 @@ func (c *importCommand) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
+	// What a project only tests with is no part of it.
+	scripts = slices.DeleteFunc(scripts, func(s find.Script) bool {
+		return strings.HasSuffix(s.File.Path, "_test.go") && !slices.Contains(files.Roots, s.File.Path)
+	})
 	plan, err := importer.NewPlan(scripts, c.dir)
 	if err != nil {
 		return err

@@ -31,7 +31,7 @@ func newDraft(script find.Script, checker *check.Checker, out *folder) *draft {
 		d.Status, d.Faults = Unreadable, checker.Check(script.Script).Findings
 		return d
 	}
-	if d.Path = out.codes[codeOf(script.Script)]; d.Path != "" {
+	if out.codes[codeOf(script.Script)] {
 		d.Status = Present
 		return d
 	}
@@ -45,7 +45,7 @@ func newDraft(script find.Script, checker *check.Checker, out *folder) *draft {
 	case d.inGo():
 		d.Typed = script.Header.Returns != nil && !hasAny(script.Header.Returns.String())
 	default:
-		d.Status, d.Path = Annotated, ""
+		d.Status = Annotated
 	}
 	return d
 }

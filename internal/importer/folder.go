@@ -16,12 +16,12 @@ import (
 type folder struct {
 	dir     string
 	scripts []*luaparse.Script // those that have a header
-	codes   map[string]string  // the path of each of those, by its code
+	codes   map[string]bool    // the code of each of those
 	taken   map[string]bool    // paths, in lower case since many file systems tell no difference
 }
 
 func readFolder(dir string) (*folder, error) {
-	out := &folder{dir: dir, codes: map[string]string{}, taken: map[string]bool{}}
+	out := &folder{dir: dir, codes: map[string]bool{}, taken: map[string]bool{}}
 	switch info, err := os.Stat(dir); {
 	case errors.Is(err, fs.ErrNotExist):
 		return out, nil
@@ -40,7 +40,7 @@ func readFolder(dir string) (*folder, error) {
 	scripts, err := luaparse.Load(files.Lua)
 	for _, s := range scripts {
 		if s.Header != nil && s.Header.Returns != nil && len(s.Problems) == 0 {
-			out.scripts, out.codes[codeOf(s)] = append(out.scripts, s), s.File.Path
+			out.scripts, out.codes[codeOf(s)] = append(out.scripts, s), true
 		}
 	}
 	return out, err

@@ -12,6 +12,7 @@ import (
 	"github.com/luagen/luagen/check"
 	"github.com/luagen/luagen/internal/atomicfile"
 	"github.com/luagen/luagen/internal/find"
+	"github.com/luagen/luagen/internal/goname"
 	"github.com/luagen/luagen/internal/parallel"
 	"github.com/luagen/luagen/luaparse"
 )
@@ -26,7 +27,7 @@ type Plan struct {
 type Outcome struct {
 	From   luaparse.Location
 	Status Status
-	Path   string          // of its annotated file, if it is Imported or Present
+	Path   string          // of its annotated file, if it is Imported
 	Typed  bool            // its result has no any
 	Notes  []string        // what a person should look at in that file
 	Faults []check.Finding // why it is Unreadable
@@ -55,7 +56,7 @@ func NewPlan(scripts []find.Script, dir string) (*Plan, error) {
 	}
 	scripts = slices.DeleteFunc(slices.Clone(scripts), func(s find.Script) bool { return s.Fragment })
 	drafts := parallel.Map(scripts, func(s find.Script) *draft { return newDraft(s, checker, out) })
-	fresh := slices.DeleteFunc(slices.Clone(drafts), func(d *draft) bool { return d.Status != Imported })
+	fresh := distinct(drafts)
 
 	plan := &Plan{files: map[string][]byte{}}
 	if err := out.placeIncludes(fresh, plan.files); err != nil {
@@ -71,6 +72,22 @@ func NewPlan(scripts []find.Script, dir string) (*Plan, error) {
 		plan.Outcomes = append(plan.Outcomes, d.Outcome)
 	}
 	return plan, nil
+}
+
+// distinct returns the drafts that need a file. A script that stands twice under one name, as in a .lua file and the Go made from it, needs one.
+func distinct(drafts []*draft) (fresh []*draft) {
+	seen := map[[2]string]bool{}
+	for _, d := range drafts {
+		if d.Status != Imported {
+			continue
+		}
+		if key := [2]string{goname.Exported(d.baseName()), codeOf(d.script.Script)}; seen[key] {
+			d.Outcome = Outcome{From: d.From, Status: Present}
+		} else {
+			seen[key], fresh = true, append(fresh, d)
+		}
+	}
+	return fresh
 }
 
 // Write creates the plan's files. It replaces none.

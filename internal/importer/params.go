@@ -37,6 +37,8 @@ func newParams(noun string, inputs []signature.Input, remarks listRemarks, passe
 		switch {
 		case input.Unused:
 			p.name = "unused_" + noun + position
+		case input.Variadic && p.name == "" && input.Type.Fields != nil:
+			p.name = "items"
 		case input.Variadic:
 			p.name = plural(cmp.Or(p.name, noun))
 		case p.name == "" && noun == "key" && len(inputs) == 1:
@@ -53,8 +55,11 @@ func newParams(noun string, inputs []signature.Input, remarks listRemarks, passe
 }
 
 func plural(name string) string {
-	if stem, ok := strings.CutSuffix(name, "ry"); ok {
-		return stem + "ries"
+	switch {
+	case strings.HasSuffix(name, "ry"), strings.HasSuffix(name, "ty"):
+		return name[:len(name)-1] + "ies"
+	case strings.HasSuffix(name, "x"), strings.HasSuffix(name, "ch"), strings.HasSuffix(name, "sh"):
+		return name + "es"
 	}
 	return strings.TrimSuffix(name, "s") + "s"
 }
@@ -63,8 +68,8 @@ func plural(name string) string {
 func (h *header) distinguish() {
 	var names []string
 	for _, key := range h.keys {
-		if slices.ContainsFunc(h.args, func(arg param) bool { return goname.Exported(arg.name) == goname.Exported(key.name) }) {
-			key.name += "_key"
+		if slices.ContainsFunc(h.args, func(arg param) bool { return arg.name == key.name }) {
+			key.name = strings.TrimSuffix(key.name, "_key") + "_key"
 		}
 		names = append(names, key.name)
 	}

@@ -22,7 +22,7 @@ type listRemarks struct {
 }
 
 var (
-	entryRemark = regexp.MustCompile(`(?i)\b(keys?|arg[vs]?)\[(\d+)(?:[:.+…][^\]]{0,12})?\](?:\s*(?:[-=:>–—→：]+|as\b|is\b))*`)
+	entryRemark = regexp.MustCompile(`(?i)\b(keys?|arg[vs]?)[\[ ]?(\d+)(?:(?:[:.+…][^\]]{0,12})?\]|\s*[-=:])(?:\s*(?:[-=:>–—→：]+|as\b|is\b))*`)
 	listRemark  = regexp.MustCompile(`(?i)\b(keys|arg[vs]|arguments)\s*(?:=>|[:=])\s*[\[{(]?([\w\s]+(?:,[\w\s]+)*)[\]})]?[,.]?\s*$`)
 )
 
@@ -116,34 +116,36 @@ func (h *header) quotes(line string) bool {
 }
 
 var (
-	leadingPhrase = regexp.MustCompile(`^[\w' "` + "`" + `]+`)
-	articles      = []string{"a", "an", "the", "optional", "whether"}
+	quotedWord    = regexp.MustCompile("^['\"`]([^'\"`]+)")
+	leadingPhrase = regexp.MustCompile(`^\w+(?:[-.' ]\w+)*`)
+	fillers       = []string{"a", "an", "the", "optional", "whether"}
 	connectives   = []string{"and", "as", "at", "by", "for", "from", "if", "in", "is", "on", "or", "that", "to", "used", "when", "where", "which", "with"}
 )
 
 // nameIn returns the name that a description suggests, or "".
 func nameIn(description string) string {
+	if m := quotedWord.FindStringSubmatch(description); m != nil {
+		description = m[1]
+	}
 	if first, _, _ := strings.Cut(description, " "); strings.Contains(strings.TrimRight(first, ":"), ":") {
 		return nameInPattern(first)
 	}
-	words := strings.Fields(leadingPhrase.FindString(description))
-	for len(words) > 1 && slices.Contains(articles, strings.ToLower(words[0])) {
-		words = words[1:]
-	}
+	words := strings.Fields(strings.ReplaceAll(leadingPhrase.FindString(description), "'s ", " "))
+	words = slices.DeleteFunc(words, func(w string) bool { return slices.Contains(fillers, strings.ToLower(w)) })
 	if end := slices.IndexFunc(words, func(w string) bool { return slices.Contains(connectives, w) }); end >= 0 {
 		words = words[:end]
 	}
 	if len(words) > 4 {
 		words = words[:3]
 	}
-	return signature.Name(strings.TrimSuffix(strings.ReplaceAll(strings.Join(words, " "), "'s ", " "), " of"))
+	return signature.Name(strings.TrimSuffix(strings.Join(words, " "), " of"))
 }
 
 // nameInPattern names a key such as app:{<queue>}:pending after its last plain word, or else its last blank.
 func nameInPattern(pattern string) string {
 	segments := strings.Split(strings.TrimRight(pattern, ":"), ":")[1:]
 	for _, segment := range slices.Backward(segments) {
-		if name := signature.Name(segment); len(name) > 1 && !strings.ContainsAny(segment, "<{$%[") {
+		if name := signature.Name(segment); len(name) > 1 && !strings.ContainsAny(segment, "<>{}$%[") {
 			return name
 		}
 	}

@@ -36,7 +36,7 @@ func (j *judge) findings(tags string) (all []finding) {
 func (j *judge) cost(h *header) (cost int) {
 	for _, f := range j.findings(h.tags()) {
 		switch {
-		case j.own[f]:
+		case j.own[f], f.rule == "fraction-return": // the script loses that fraction under any header
 		case f.severity == check.Error:
 			cost += errorWeight
 		default:

@@ -93,7 +93,7 @@ func (s *script) markOptional(in *Inputs, keys, args reads) {
 func (s *script) required(source flow.Source, r reads, first func(n int) Inputs) (int, bool) {
 	for n := range r.count() {
 		lookups := r.fixed[n+1]
-		guarded := len(lookups) > 0 && all(lookups, func(l flow.Lookup) bool { return l.Object.Table != nil && l.Object.Table.Len.Min > float64(n) })
+		guarded := r.from == 0 && len(lookups) > 0 && all(lookups, func(l flow.Lookup) bool { return l.Object.Table != nil && l.Object.Table.Len.Min > float64(n) })
 		if (guarded || s.usages.at(entry{source, n + 1}).tested) && s.copes(first(n)) {
 			return n, true
 		}

@@ -122,13 +122,13 @@ func nameIn(e luaparse.Expr) string {
 	return ""
 }
 
-// core returns e without parentheses, defaults and conversions.
+// core returns e without parentheses, defaults, conversions and constant factors.
 func core(e luaparse.Expr) luaparse.Expr {
 	switch e := e.(type) {
 	case *luaparse.Paren:
 		return core(e.Inner)
 	case *luaparse.Binary:
-		if e.Op == luaparse.Or {
+		if _, scaled := e.Right.(*luaparse.Number); e.Op == luaparse.Or || e.Op == luaparse.Times && scaled {
 			return core(e.Left)
 		}
 	case *luaparse.Call:

@@ -55,7 +55,7 @@ func outlineOf(chunk *luaparse.Chunk) *outline {
 				o.locals[core(value)] = name.Name
 				if e, ok := entryOf(value); ok && !name.Var.Reassigned {
 					aliases[name.Var], accounted[name], accounted[value] = e, true, true
-					o.mentions[e] = append(o.mentions[e], []luaparse.Expr{}...)
+					o.mentions[e] = slices.Clip(o.mentions[e]) // it is read, though not yet used
 				}
 			}
 		case *luaparse.Binary:

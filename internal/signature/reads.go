@@ -2,6 +2,7 @@ package signature
 
 import (
 	"math"
+	"slices"
 
 	"github.com/luagen/luagen/internal/flow"
 	"github.com/luagen/luagen/luaparse"
@@ -55,8 +56,15 @@ func (s *script) readsOf(source flow.Source) reads {
 	if r.moved {
 		return reads{from: 1, moved: true}
 	}
-	for n := range r.fixed {
-		r.last = max(r.last, n)
+	looped := slices.ContainsFunc(s.loops, func(loop *luaparse.NumericFor) bool {
+		first, ok := loop.From.(*luaparse.Number)
+		return ok && first.Value == float64(r.from) && slices.ContainsFunc(r.dynamic, func(l flow.Lookup) bool { return loop.Contains(l.Node.Range()) })
+	})
+	for n, lookups := range r.fixed {
+		// A look at one of the entries that a loop goes through does not make it a parameter of its own.
+		if !looped || r.from == 1 || n < r.from || len(s.localOf(lookups)) > 1 {
+			r.last = max(r.last, n)
+		}
 	}
 	return r
 }
@@ -70,7 +78,7 @@ func (r *reads) readFrom(position float64) {
 // addCall accounts for a library function that is given the list first.
 func (r *reads) addCall(c flow.Call) {
 	switch c.Name {
-	case "type":
+	case "type", "table.getn", "table.maxn":
 	case "table.insert", "table.remove", "table.sort":
 		r.moved = true
 	case "unpack":
@@ -86,7 +94,7 @@ func (r *reads) addCall(c flow.Call) {
 			return
 		}
 		for n := int(first); n <= int(last); n++ {
-			r.fixed[n] = append(r.fixed[n], []flow.Lookup{}...)
+			r.fixed[n] = slices.Clip(r.fixed[n]) // it is read, though by no lookup
 		}
 	default:
 		r.readFrom(1)

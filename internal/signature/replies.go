@@ -2,6 +2,7 @@ package signature
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/luagen/luagen/internal/flow"
 )
@@ -14,7 +15,8 @@ const (
 	nothing                       // from nil, which ends an array and is null elsewhere
 	yes                           // true, sent as 1
 	okay                          // OK, as a status or a string
-	integer                       // a number, truncated if need be
+	zero                          // the number 0
+	integer                       // any other number, truncated if need be
 	digits                        // a string that spells an integer
 	decimal                       // a string that spells a number
 	numeral                       // a constant string such as "0", which says nothing of other strings
@@ -27,6 +29,7 @@ const (
 type replies struct {
 	forms  forms
 	arrays []*flow.Value
+	times  []flow.Time // what each number measures
 }
 
 func survey(values []*flow.Value) replies {
@@ -36,10 +39,20 @@ func survey(values []*flow.Value) replies {
 			f := formsOf(c)
 			if all.forms |= f; f&array != 0 {
 				all.arrays = append(all.arrays, c)
+			} else if f&^(null|nothing) != 0 {
+				all.times = append(all.times, measureOf(c))
 			}
 		}
 	}
 	return all
+}
+
+// measureOf returns what time v is, unless it can also be a code such as TTL's -1.
+func measureOf(v *flow.Value) flow.Time {
+	if v.Sentinel != nil || v.Time.Form == flow.EitherForm || commandOf(v) == "TIME" && v.Time.Form == flow.Duration {
+		return flow.Time{}
+	}
+	return v.Time
 }
 
 func formsOf(v *flow.Value) (f forms) {
@@ -68,7 +81,9 @@ func formsOf(v *flow.Value) (f forms) {
 	if v.Has(flow.True) {
 		f |= yes
 	}
-	if v.Has(flow.Number) {
+	if v.Has(flow.Number) && v.Min == 0 && v.Max == 0 {
+		f |= zero
+	} else if v.Has(flow.Number) {
 		f |= integer
 	}
 	return f | textForm(v)
@@ -82,12 +97,17 @@ func textForm(v *flow.Value) forms {
 		return okay
 	case v.Exact && isInteger(v.Text):
 		return numeral
-	case v.Exact, v.Has(flow.Status), v.Spells&flow.Nil != 0:
+	case v.Exact, v.Has(flow.Status), v.Spells&flow.Nil != 0, isCursor(v):
 		return otherString
 	case v.Spells == flow.Int:
 		return digits
 	}
 	return decimal
+}
+
+// isCursor reports whether v is the cursor of a scan, which may not fit an int64.
+func isCursor(v *flow.Value) bool {
+	return strings.HasSuffix(commandOf(v), "SCAN") && v.Spells == flow.Int
 }
 
 // isInteger reports whether Go writes some int64 as s.

@@ -42,12 +42,12 @@ func (t *typer) typeOf(all replies) string {
 	switch {
 	case only(numeral), all.forms == okay:
 		name = "string"
-	case only(yes), only(okay):
+	case only(yes), only(okay), all.forms == okay|zero:
 		return "bool"
-	case only(yes | integer | digits | numeral):
-		name = "int"
+	case only(yes | zero | integer | digits | numeral):
+		name = numberType(all.times, true).String()
 	case only(digits | decimal | numeral):
-		name = "float"
+		name = numberType(all.times, false).String()
 	case only(okay | digits | decimal | numeral | otherString):
 		name = "string"
 	case only(array):
@@ -77,6 +77,12 @@ func (t *typer) arrayType(arrays []*flow.Value) string {
 	for _, v := range arrays {
 		longest, period = max(longest, len(v.Table.Items)), max(period, len(v.Table.Each))
 	}
+	// The reply to a count of items is a list, though its length is known.
+	if period == 0 && longest > 2 && all(arrays, func(v *flow.Value) bool { return commandOf(v) != "" && v.Table.Len.Min == 0 }) {
+		if period = 1; all(arrays, func(v *flow.Value) bool { return v.Table.Pairs }) {
+			period = 2
+		}
+	}
 	switch {
 	case period == 0 && longest > 0 && longest <= maxFields:
 		return t.tupleType(arrays, longest)
@@ -93,7 +99,7 @@ func holdsRecords(c *flow.Contents, n int) bool {
 	if len(c.Items)%n != 0 || c.Sparse || len(c.Each) > 0 && (len(c.Each) != n || !c.Aligned()) {
 		return false
 	}
-	return len(c.Items) == 0 || c.Len.Min >= float64(len(c.Items)) || c.Len.Step == float64(n)
+	return len(c.Items) == 0 || c.Len.Min >= float64(len(c.Items)) || c.Len.Step == float64(n) || c.Pairs
 }
 
 // column sums up position i of the arrays, and every step'th after it.

@@ -42,6 +42,20 @@ func Plain() Input { return Input{Type: ofKind(luaparse.StringType)} }
 
 func ofKind(kind luaparse.Kind) *luaparse.Type { return &luaparse.Type{Kind: kind} }
 
+// numberType returns the type of a number that is used as each of times.
+func numberType(times []flow.Time, whole bool) *luaparse.Type {
+	switch {
+	case len(times) == 0, times[0].Unit == 0, !all(times, func(t flow.Time) bool { return t == times[0] }):
+		if whole {
+			return ofKind(luaparse.IntType)
+		}
+		return ofKind(luaparse.FloatType)
+	case times[0].Form == flow.Instant:
+		return &luaparse.Type{Kind: luaparse.TimeType, Unit: times[0].Unit, Fractional: !whole}
+	}
+	return &luaparse.Type{Kind: luaparse.DurationType, Unit: times[0].Unit, Fractional: !whole}
+}
+
 // eachPart calls visit for each thing that v can be, and for all that those hold.
 func eachPart(v *flow.Value, visit func(*flow.Value)) {
 	for _, c := range v.Alternatives() {

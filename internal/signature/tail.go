@@ -67,7 +67,7 @@ func (p sample) argsTail() Input {
 			break
 		}
 	}
-	if width == p.length || p.found.Exhausted || width > 1 && !p.stepsBy(width) {
+	if width == p.length || p.found.Exhausted || !p.showsAll(at) || width > 1 && !p.stepsBy(width) {
 		tail.Doubt = "may hold arguments of several kinds"
 		return tail
 	}
@@ -102,6 +102,17 @@ func (p sample) repeats(at func(int) entry, width int) bool {
 		}
 	}
 	return true
+}
+
+// showsAll reports whether the sample has met every use as text that an entry of unknown position is put to.
+func (p sample) showsAll(at func(int) entry) bool {
+	var seen usage
+	for i := range p.length {
+		u := p.usages.at(at(i))
+		seen.texts, seen.wordy = append(seen.texts, u.texts...), seen.wordy || u.wordy
+	}
+	unplaced := p.usages.at(entry{flow.FromArgv, 0})
+	return (seen.wordy || !unplaced.wordy) && all(unplaced.texts, func(text luaparse.Span) bool { return slices.Contains(seen.texts, text) })
 }
 
 // stepsBy reports whether the script itself takes the variable part apart in records of a width, from its very start.

@@ -26,12 +26,12 @@ type usage struct {
 	role     string
 }
 
-// usages holds the usage of each entry that a script has used.
+// usages holds the usage of each entry. Index 0 stands for the entries whose position is not known.
 type usages map[entry]*usage
 
 // of returns the usage of the entry that v is, or is a conversion of. It gives a throwaway one for any other value.
 func (all usages) of(v *flow.Value) *usage {
-	if v == nil || !v.Origin.IsInput() || v.Origin.Index == 0 || v.Origin.Part == flow.Length {
+	if v == nil || !v.Origin.IsInput() || v.Origin.Part == flow.Length || v.Origin.Part == flow.Whole {
 		return &usage{}
 	}
 	return all.at(entry{v.Origin.Source, v.Origin.Index})
@@ -90,15 +90,15 @@ func (s *script) addText(at luaparse.Node, v *flow.Value) {
 func (s *script) addCommand(c *flow.Command) {
 	for i, arg := range c.Args {
 		p, u := c.Param(i), s.usages.of(arg.Value)
-		if p == nil || p.Role != redisspec.Integer && p.Role != redisspec.Float {
-			s.addText(arg.Node, arg.Value)
-		} else {
-			u.numbers = append(u.numbers, arg.Node.Range())
+		if p != nil {
+			u.role = cmp.Or(u.role, roleOf(c, i))
 		}
-		if p == nil {
+		// A cursor may not fit an int64.
+		if p == nil || p.Role != redisspec.Integer && p.Role != redisspec.Float || p.Name == "cursor" {
+			s.addText(arg.Node, arg.Value)
 			continue
 		}
-		u.role = cmp.Or(u.role, roleOf(c, i))
+		u.numbers = append(u.numbers, arg.Node.Range())
 		if p.Role == redisspec.Integer {
 			u.integers = append(u.integers, arg.Node.Range())
 		}
@@ -151,7 +151,7 @@ func (s *script) addCall(c flow.Call) {
 			u.json = true
 		case strings.HasPrefix(c.Name, "string.") && c.Name != "string.format" && i == 0:
 			u.wordy = true
-		case strings.HasPrefix(c.Name, "math."), c.Name == "assert", c.Name == "unpack", c.Name == "ipairs", c.Name == "table.insert":
+		case strings.HasPrefix(c.Name, "math."), c.Name == "assert", c.Name == "unpack", c.Name == "ipairs", c.Name == "table.insert", c.Name == "table.getn":
 		default:
 			s.addText(c.Node, arg.Value)
 		}
@@ -171,7 +171,9 @@ func (s *script) addOperand(node *luaparse.Binary, v, other *flow.Value) {
 	case equality && isLiteral:
 		u.wordy = u.wordy || !isInteger(text)
 	case node.Op == luaparse.Concat, isComparison(node.Op) && v.Has(flow.String):
-		s.addText(node, v)
+		if s.addText(node, v); equality && other.Origin.Is(flow.FromReply) {
+			u.role = cmp.Or(u.role, "expected")
+		}
 	case other.Time.Form != flow.Instant || other.Origin.Is(flow.FromArgv):
 	case node.Op == luaparse.Plus:
 		u.times = append(u.times, flow.Time{Unit: other.Time.Unit, Form: flow.Duration})
@@ -215,17 +217,8 @@ func (s *script) typeOf(u *usage) (t *luaparse.Type, doubt string) {
 		return Plain().Type, "is used as a number and also as text"
 	}
 
-	whole := len(u.integers) > 0
-	if times := slices.Compact(slices.Clone(u.times)); len(times) == 1 && times[0].Unit != 0 {
-		// No time.Time stands for a code such as 0 or -1.
-		if times[0].Form == flow.Duration {
-			return &luaparse.Type{Kind: luaparse.DurationType, Unit: times[0].Unit, Fractional: !whole}, ""
-		} else if !u.compared {
-			return &luaparse.Type{Kind: luaparse.TimeType, Unit: times[0].Unit, Fractional: !whole}, ""
-		}
+	if t = numberType(u.times, len(u.integers) > 0); t.Kind == luaparse.TimeType && u.compared {
+		t = numberType(nil, !t.Fractional) // no time.Time stands for a code such as 0 or -1
 	}
-	if whole {
-		return ofKind(luaparse.IntType), ""
-	}
-	return ofKind(luaparse.FloatType), ""
+	return t, ""
 }

@@ -258,6 +258,7 @@ func (c *converter) forBody(stmts []ast.Stmt, names ...*Name) *Block {
 	const hidden = 3 // Lua keeps the loop's state in locals of its own
 	mark := len(c.active)
 	c.fn.locals += hidden
+	c.fn.declared += hidden
 	c.declare(names...)
 	body := c.loopBody(stmts)
 	c.closeScope(mark)

@@ -1,6 +1,7 @@
 package luaparse
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -69,7 +70,11 @@ func (c *cursor) name(what string) (string, Span) {
 	if !beginsWith(c.rest(), isLetter) {
 		c.expected(what)
 	}
-	return c.word()
+	name, span := c.word()
+	if len(name) > maxName {
+		panic(problemf(span, "this name is longer than luagen's limit of %d bytes", maxName))
+	}
+	return name, span
 }
 
 // quoted consumes a text in straight quotes, which has no escapes.
@@ -77,10 +82,10 @@ func (c *cursor) quoted() (string, bool) {
 	if !c.has(`"`) && !c.has("'") {
 		return "", false
 	}
-	line := c.rest()[:lineLength(c.rest())]
-	text, _, closed := strings.Cut(line[1:], line[:1])
-	if !closed {
-		panic(problemf(Span{c.pos, c.pos + len(line)}, "this text has no closing %s", line[:1]))
+	mark, rest := c.rest()[:1], c.rest()[1:]
+	text, _, closed := strings.Cut(rest, mark)
+	if n := lineLength(text); !closed || n < len(text) {
+		panic(problemf(Span{c.pos, c.pos + 1 + n}, "this text has no closing %s", mark))
 	}
 	c.pos += len(text) + 2
 	return text, true
@@ -120,7 +125,7 @@ func (c *cursor) endOfWord() {
 // description consumes the rest, and returns it on one line, without a dash that sets it off.
 func (c *cursor) description() string {
 	c.endOfWord()
-	c.skipSpace()
+	c.refuseTag()
 	for _, dash := range []string{"- ", "-- ", "– ", "— "} {
 		c.accept(dash)
 	}
@@ -131,6 +136,16 @@ func (c *cursor) description() string {
 		c.pos += len(line)
 	}
 	return strings.Join(lines, " ")
+}
+
+// refuseTag passes over space, and refuses a second tag on the line.
+func (c *cursor) refuseTag() {
+	c.skipSpace()
+	if after := *c; after.accept("@") {
+		if word, _ := after.word(); slices.Contains(ownTags, strings.ToLower(word)) {
+			panic(problemf(Span{c.pos, after.pos}, "each tag has a line of its own"))
+		}
+	}
 }
 
 func beginsWith(text string, is func(rune) bool) bool {

@@ -1,6 +1,7 @@
 package luaparse
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -10,6 +11,8 @@ import (
 type headerReader struct {
 	script   *Script
 	comments []comment // of the script's own file, if they are a header
+	folder   string
+	code     content // statements, without a look, if the script has @returns
 	declared []*declaration
 	byName   map[string]*declaration
 	types    *typeScope
@@ -19,7 +22,7 @@ type headerReader struct {
 // newHeaderReader finds a script's header and the names of its types.
 // Each of files lists the parts of s.Text that one file gave, the script's own first.
 func newHeaderReader(s *Script, files [][]Span) *headerReader {
-	r := &headerReader{script: s}
+	r := &headerReader{script: s, folder: filepath.Dir(s.File.Path), code: statements}
 	var problem *Problem
 	s.Shebang, problem = readShebang(s.Text)
 	s.report(problem)
@@ -27,6 +30,7 @@ func newHeaderReader(s *Script, files [][]Span) *headerReader {
 		comments := leadingComments(s.Text, parts)
 		if i == 0 && isHeader(s.Text, comments) {
 			r.comments = comments
+			r.refuseLateTags(parts)
 		}
 		for _, c := range comments {
 			if declaresType(s.Text, &c) {
@@ -34,7 +38,25 @@ func newHeaderReader(s *Script, files [][]Span) *headerReader {
 			}
 		}
 	}
+	if !hasTag(r.comments, "returns") {
+		r.code = glance(s.Text)
+	}
 	return r
+}
+
+// refuseLateTags reports the tags below the header that can only have been meant for it.
+func (r *headerReader) refuseLateTags(parts []Span) {
+	text := r.script.Text
+	for _, part := range parts {
+		scanner := scanner{text[:part.End], max(part.Start, r.comments[len(r.comments)-1].End)}
+		for last := part.Start + strings.LastIndexByte(text[part.Start:part.End], '@'); scanner.pos < last; {
+			if tok := scanner.next(); tok.kind == tokComment {
+				if c, _ := lineComment(text, tok.span()); slices.Contains([]string{"key", "keys", "readonly", "idempotent"}, c.tag) {
+					r.script.report(problemf(c.tagSpan, "@%s has no effect here; the header ends at the first statement", c.tag))
+				}
+			}
+		}
+	}
 }
 
 // read sets the script's Header and Fragment.
@@ -47,9 +69,8 @@ func (r *headerReader) read() {
 		r.readTags()
 	}
 	if h := s.Header; h == nil || h.Returns == nil && len(h.Keys)+len(h.Args) == 0 {
-		code := glance(s.Text)
-		s.Fragment = code == definitions || code != statements && len(r.declared) > 0
-		if code == nothing && h == nil && !s.Fragment && len(s.Problems) == 0 {
+		s.Fragment = r.code == definitions || r.code != statements && len(r.declared) > 0
+		if r.code == nothing && h == nil && !s.Fragment && len(s.Problems) == 0 {
 			s.report(&Problem{Message: "the script is empty: it has no statement"})
 		}
 	}
@@ -116,6 +137,7 @@ func (r *headerReader) readTag(c *comment) {
 		if !at.atEnd() && !at.skipSpace() {
 			at.expected("nothing after the Go name")
 		}
+		at.refuseTag()
 	case "readonly":
 		h.ReadOnly = readFlag(c, &at)
 	case "idempotent":
@@ -138,7 +160,7 @@ func (r *headerReader) claim(tag, name string, span Span) {
 // readFlag reads a tag that is true by being there. A reason may follow it, but not a denial.
 func readFlag(c *comment, at *cursor) bool {
 	at.accept("=")
-	at.skipSpace()
+	at.refuseTag()
 	word, span := at.word()
 	if word = strings.ToLower(word); word == "false" || at.atEnd() && slices.Contains([]string{"no", "off", "0"}, word) {
 		panic(problemf(span, "@%s takes no value; remove the line if it does not hold", c.tag))

@@ -112,7 +112,7 @@ func TestHeadersAsPeopleTypeThem(t *testing.T) {
 		"-- @arg a int?\n-- @arg more... int":      "arg a int?|arg more... int",
 		"-- @arg id    ID\n-- @type ID = string":   "type ID string|arg id ID",
 		"---@type ID string\n---@arg id ID":        "type ID string|arg id ID",
-		"-- @error GONE: it is gone":               "error GONE it is gone",
+		"-- @keys 0\n-- @error GONE: it is gone":   "error GONE it is gone",
 		"-- @readonly no writes here":              "readonly",
 		"-- @returns int\n-- @return a count":      "returns int",
 		"-- @key a\n-- @author Ann\n---@param x":   "key a string",
@@ -173,6 +173,11 @@ func TestCommentsThatAreNoHeader(t *testing.T) {
 		"--- A class.\n-- @type Account",
 		"--- Greets.\n-- @param name who\n-- @return a greeting\n-- @error no name\n-- @name greet",
 		"-- @param KEYS[1] the lock\n-- @returns 1 if it was free",
+		"-- @returns true if the lock was free",
+		"-- @param {string} key\n-- @returns {number} the count",
+		"-- @keys the lock\n-- @args 1 for on, 0 for off\n-- @argv ttl",
+		"-- @key KEYS[1] the lock\n-- @arg 1 its token",
+		"-- @name rate limiter\n-- @error if it is full",
 		"-- @Author: Ann\n-- @Date: today",
 		"-- @someone wrote this",
 		"local a\n-- @arg x of a function",
@@ -240,6 +245,11 @@ var headerErrors = []refusal{
 	{"-- @type A «strng»\n-- @type B []A\n-- @returns B", "did you mean string?"},
 	{"-- @type Tree {children []«Tree»}", "contains itself"},
 	{"-- @type A B\n-- @type B «A»", "contains itself"},
+	{"-- @keys 1 «@args» 2", "a line of its own"},
+	{"-- @returns int «@readonly»", "a line of its own"},
+	{"-- @readonly «@idempotent»", "a line of its own"},
+	{"-- @key a\nlocal a\n-- «@idempotent»", "ends at the first statement"},
+	{"-- @key «" + strings.Repeat("a", 201) + "»", "limit of 200 bytes"},
 	{"«#!/usr/bin/env lua»", "only '#!lua'"},
 	{"#!lua «flags=no-write»", "did you mean no-writes?"},
 	{"#!lua «no-writes»", "flags=a,b"},
@@ -249,7 +259,15 @@ var headerErrors = []refusal{
 func TestHeaderErrors(t *testing.T) {
 	for _, r := range headerErrors {
 		text, _ := unmark(r.marked)
-		r.check(t, luaparse.FromText("a.lua", text+"\nreturn 1").Problems)
+		r.check(t, luaparse.FromText("a.lua", text+"\n-- @type Other int\nreturn 1").Problems)
+	}
+}
+
+func TestOneWrongTagIsStillAHeader(t *testing.T) {
+	for _, line := range []string{"-- @retruns int", "-- @returns itn", "-- @kye a", "-- @arg a itn", "-- @type ID strng"} {
+		if script := luaparse.FromText("a.lua", line+"\nreturn 1"); script.Header == nil || len(script.Problems) != 1 {
+			t.Errorf("%s: got %v and %v", line, script.Header, script.Problems)
+		}
 	}
 }
 

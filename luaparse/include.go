@@ -20,7 +20,7 @@ type include struct {
 func findIncludes(text string) []include {
 	var includes []include
 	last, depth := strings.LastIndexByte(text, '@'), 0
-	for scanner := newScanner(text); scanner.pos < last; {
+	for scanner := newScanner(text); scanner.pos < last && len(includes) <= maxIncludes; {
 		tok := scanner.next()
 		if depth += tok.kind.nesting(); tok.kind != tokComment {
 			continue
@@ -33,6 +33,8 @@ func findIncludes(text string) []include {
 		inc := include{Span: Span{c.tagSpan.Start, c.End}, end: scanner.pos + lineEndLength(text[scanner.pos:])}
 		problem := attempt(func() { inc.path = includedPath(c.arguments(text)) })
 		switch {
+		case len(includes) == maxIncludes:
+			inc.problem = tooManyIncludes
 		case misspelt:
 			inc.Span, inc.problem = c.tagSpan, unknownTag(text, &c, "include").Message
 		case problem != nil:
@@ -145,7 +147,7 @@ func (e *expansion) refusal(inc *include) string {
 	case len(e.open) > maxIncludeDepth:
 		return fmt.Sprintf("includes are nested deeper than luagen's limit of %d", maxIncludeDepth)
 	case len(e.files) > maxIncludes:
-		return fmt.Sprintf("the script includes more files than luagen's limit of %d", maxIncludes)
+		return tooManyIncludes
 	case inc.target.file.partial, e.bytes+len(inc.target.file.Text) >= maxSize:
 		return "with this file, " + tooLarge
 	}
@@ -157,7 +159,7 @@ func (e *expansion) refusal(inc *include) string {
 func (e *expansion) appendText(file *File, start, end int) {
 	text, sizeBefore := file.Text[:end], e.size
 	verbatim := func(to int) { e.appendPiece(Piece{text[start:to], file, start, to}) }
-	for i := start; strings.IndexByte(text[i:], '\r') >= 0; {
+	for i, last := start, start+strings.LastIndexByte(text[start:], '\r'); i <= last; {
 		i += lineLength(text[i:])
 		lineEnd := text[i : i+lineEndLength(text[i:])]
 		if cr := strings.IndexByte(lineEnd, '\r'); cr >= 0 {

@@ -17,7 +17,7 @@ import (
 // includes and a "---@meta" stub are not. The error is about a file of paths
 // that cannot be read; all else is among a script's Problems.
 func Load(paths []string) ([]*Script, error) {
-	l := &loader{byPath: map[string]*unit{}, included: map[string][]*unit{}}
+	l := &loader{byPath: map[string]*unit{}, included: map[string][]*unit{}, listed: map[string][]string{}}
 	units := parallel.Map(paths, readUnit)
 	for _, u := range units {
 		if u.err != nil {
@@ -65,7 +65,8 @@ func readUnit(path string) *unit {
 // A loader reads each file once, however many scripts include it.
 type loader struct {
 	byPath   map[string]*unit
-	included map[string][]*unit // by text
+	included map[string][]*unit  // by text
+	listed   map[string][]string // by folder
 }
 
 // scriptsAmong follows the includes of units, and returns those that no other includes.
@@ -124,7 +125,7 @@ func (l *loader) follow(from, relative string) (*unit, string) {
 		}
 	}
 	if errors.Is(u.err, fs.ErrNotExist) {
-		names := slices.Values(luaFilesIn(filepath.Dir(path)))
+		names := slices.Values(l.luaFilesIn(filepath.Dir(path)))
 		return nil, fmt.Sprintf("cannot include %s: no such file; %s", path,
 			suggest(filepath.Base(path), names, "the path is relative to this file"))
 	} else if failure, ok := errors.AsType[*fs.PathError](u.err); ok {
@@ -163,7 +164,7 @@ func (l *loader) read(path string) *unit {
 // neighbours returns the scripts of a folder that have not been read yet.
 func (l *loader) neighbours(folder string) []*headerReader {
 	var readers []*headerReader
-	for _, name := range luaFilesIn(folder) {
+	for _, name := range l.luaFilesIn(folder) {
 		if path := filepath.Join(folder, name); l.byPath[path] == nil {
 			if u := l.read(path); u.err == nil && !u.stub {
 				l.link(u)
@@ -175,13 +176,16 @@ func (l *loader) neighbours(folder string) []*headerReader {
 }
 
 // luaFilesIn returns the names of the .lua files in a folder, as far as it can be read.
-func luaFilesIn(folder string) []string {
-	entries, _ := os.ReadDir(folder)
-	var names []string
-	for _, entry := range entries {
-		if isLuaFile(entry.Name()) {
-			names = append(names, entry.Name())
+func (l *loader) luaFilesIn(folder string) []string {
+	names, ok := l.listed[folder]
+	if !ok {
+		entries, _ := os.ReadDir(folder)
+		for _, entry := range entries {
+			if isLuaFile(entry.Name()) {
+				names = append(names, entry.Name())
+			}
 		}
+		l.listed[folder] = names
 	}
 	return names
 }

@@ -22,7 +22,7 @@ func (r *headerReader) readCount(params *[]Param, c *comment, at *cursor) {
 	for i := range n {
 		*params = append(*params, Param{Span: span, Name: single + strconv.Itoa(i+1), Type: &Type{Span: span}})
 	}
-	at.endOfWord()
+	at.description()
 }
 
 func (r *headerReader) refuseMixed(c *comment, single string) {
@@ -106,12 +106,12 @@ func (r *headerReader) typeFollows(at *cursor) bool {
 	after := *at
 	word, span := after.word()
 	switch {
-	case !beginsWith(word, hasCase):
+	case !beginsWith(word, hasCase), len(word) > maxName:
 		return at.startsType()
 	case after.has("("), after.has("["), after.has("?"), after.has("<"):
 		return !gap || r.resemblesType(word)
 	case after.endsPhrase():
-		return !gap || r.resemblesType(word) || r.types.find(r, word) != nil
+		return !gap || r.types.find(r, word) != nil || r.resemblesType(word)
 	case !gap && (isBuiltin(word) || r.types.find(r, word) != nil):
 		return true
 	case !gap && r.resemblesType(word):

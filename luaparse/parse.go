@@ -1,6 +1,7 @@
 package luaparse
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"slices"
@@ -25,7 +26,8 @@ func Parse(text string) (*Chunk, error) {
 	if problem := src.checkNesting(); problem != nil {
 		return nil, problem
 	}
-	stmts, err := parse.Parse(bytes.NewReader(src.skeleton), "")
+	src.reader.Reset(bytes.NewReader(src.skeleton))
+	stmts, err := parse.Parse(&src.reader, "")
 	if refusal, ok := errors.AsType[*parse.Error](err); ok {
 		return nil, src.explain(src.tokenAt(refusal), refusal.Message == "parse error")
 	} else if err != nil {
@@ -44,13 +46,14 @@ type source struct {
 	text     string
 	tokens   []token // up to the first invalid one; the last is tokEOF
 	comments []Span
-	skeleton []byte // each token's spelling and a space
+	skeleton []byte       // each token's spelling and a space
+	reader   bufio.Reader // of skeleton; gopher-lua would make a new one each time
 }
 
 var sources = sync.Pool{New: func() any { return new(source) }}
 
 func (s *source) scan(text string) {
-	tokens, comments, skeleton := s.tokens[:0], s.comments[:0], s.skeleton[:0]
+	tokens, comments, skeleton := slices.Grow(s.tokens[:0], len(text)/2), s.comments[:0], slices.Grow(s.skeleton[:0], len(text))
 	for scanner := newScanner(text); ; {
 		tok := scanner.next()
 		if tok.kind == tokComment {
@@ -66,7 +69,7 @@ func (s *source) scan(text string) {
 			scanner.pos = len(text)
 		}
 	}
-	*s = source{text, tokens, comments, skeleton}
+	s.text, s.tokens, s.comments, s.skeleton = text, tokens, comments, skeleton
 }
 
 // tokenAt returns the index of the token at which gopher-lua gave up.

@@ -17,6 +17,7 @@ type frame struct {
 	node      *Function
 	outer     *frame
 	locals    int
+	declared  int
 	loops     int
 	registers int // in use by locals and lists; Lua may need a few more for operands
 }
@@ -62,6 +63,9 @@ func (s *scopes) declare(names ...*Name) {
 		if s.fn.locals++; s.fn.locals > maxLocals {
 			panic(problemf(name.Span, "Lua allows a function %d local variables at a time; "+
 				"keep some in a table, or in a do ... end block", maxLocals))
+		}
+		if s.fn.declared++; s.fn.declared > maxDeclared {
+			panic(problemf(name.Span, "Lua allows a function %d local variables in all; split it", maxDeclared))
 		}
 		name.Var = s.store.new(Variable{ID: len(s.variables), Decl: name})
 		s.variables = append(s.variables, name.Var)

@@ -209,6 +209,15 @@ func TestServersAgreeOnLimits(t *testing.T) {
 	})
 }
 
+func TestServersAgreeOnLocalsInAll(t *testing.T) {
+	most := "for i = 1, 2 do end " + strings.Repeat("do local a end ", 32763)
+	eachServer(t, func(t *testing.T, client *redis.Client) {
+		if n := agree(t, client, []string{most, most + "local b"}); n != 1 {
+			t.Errorf("%d of the two are accepted", n)
+		}
+	})
+}
+
 func TestServersAgreeOnShebangs(t *testing.T) {
 	var texts []string
 	for _, line := range []string{

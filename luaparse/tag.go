@@ -3,6 +3,7 @@ package luaparse
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/luagen/luagen/internal/spell"
 )
@@ -31,24 +32,42 @@ func hasTag(comments []comment, tags ...string) bool {
 	return slices.ContainsFunc(comments, func(c comment) bool { return slices.Contains(tags, c.tag) })
 }
 
-// isHeader reports whether comments are meant for luagen, and not only for another tool.
+// isHeader reports whether comments are meant for luagen, and not for another
+// tool or for people: one of them begins as a declaration does, but for a slip in its tag.
 func isHeader(text string, comments []comment) bool {
-	alone := !hasTag(comments, foreignTags...)
 	return slices.ContainsFunc(comments, func(c comment) bool {
-		switch c.tag {
-		case "", "include":
+		if c.tag == "" {
 			return false
-		case "key", "keys", "arg", "args", "idempotent":
-			return true
+		}
+		if meant := meantTag(c.tag); isSlip(c.tag, meant) && tagSynonyms[c.tag] == "" {
+			c.tag = meant
+		}
+		at := c.arguments(text)
+		after := at
+		word, _ := after.word()
+		switch c.tag {
+		case "key", "arg":
+			return beginsWith(word, isLetter) && !after.has("[")
+		case "keys", "args":
+			return beginsWith(word, unicode.IsDigit) && after.endsPhrase()
 		case "returns":
-			return !hasTag(comments, "param") || c.arguments(text).startsType()
+			return at.startsType() && !isJSDocType(at) || beginsWith(word, isLetter) && after.endsPhrase() && !hasTag(comments, "param")
 		case "type":
 			return declaresType(text, &c)
-		case "name", "error", "readonly": // LDoc has these too
-			return alone
+		case "readonly": // LDoc has it too
+			return !hasTag(comments, foreignTags...)
 		}
-		return alone && slices.ContainsFunc(ownTags, func(tag string) bool { return tag != "include" && isSlip(c.tag, tag) })
+		return c.tag == "idempotent"
 	})
+}
+
+// isJSDocType reports whether a type such as {number} or {string|nil} comes next.
+func isJSDocType(at cursor) bool {
+	if !at.accept("{") {
+		return false
+	}
+	at.word()
+	return at.has("}") || at.has("|")
 }
 
 // declaresType reports whether c is "@type Name TYPE", and not the "@type TYPE" of another tool.
@@ -76,10 +95,13 @@ func isForeign(text string, c *comment, hasReturns bool) bool {
 	return slices.Contains(foreignTags, c.tag)
 }
 
-// meantTag returns the tag of luagen's that an unknown one was meant to be, or "".
+// meantTag returns the tag of luagen's that one was meant to be, or "".
 func meantTag(tag string) string {
 	if meant, ok := tagSynonyms[tag]; ok {
 		return meant
+	}
+	if slices.Contains(ownTags, tag) {
+		return tag
 	}
 	return spell.Nearest(tag, slices.Values(ownTags))
 }

@@ -1,9 +1,6 @@
 package luaparse
 
-import (
-	"iter"
-	"path/filepath"
-)
+import "iter"
 
 // A declaration is a @type, whose TYPE is read when it is first needed.
 type declaration struct {
@@ -73,16 +70,14 @@ func readHeaders(readers []*headerReader, neighbours func(folder string) []*head
 	}
 }
 
-func (r *headerReader) folder() string { return filepath.Dir(r.script.File.Path) }
-
 func (s *typeScope) addToFolder(r *headerReader) {
 	if r.types = s; len(r.declared) == 0 {
 		return
 	}
-	if s.inFolder[r.folder()] == nil {
-		s.inFolder[r.folder()] = map[string]*declaration{}
+	if s.inFolder[r.folder] == nil {
+		s.inFolder[r.folder] = map[string]*declaration{}
 	}
-	addDeclarations(s.inFolder[r.folder()], r)
+	addDeclarations(s.inFolder[r.folder], r)
 }
 
 // addDeclarations adds those of r's types whose names are new.
@@ -96,9 +91,9 @@ func addDeclarations(byName map[string]*declaration, r *headerReader) {
 
 // find returns the declaration of a name that r's script uses, or nil.
 func (s *typeScope) find(r *headerReader, name string) *declaration {
-	if folder := r.folder(); s.findNear(r, name) == nil && !isBuiltin(name) && s.neighbours != nil && !s.searched[folder] {
-		s.searched[folder] = true
-		for _, neighbour := range s.neighbours(folder) {
+	if s.findNear(r, name) == nil && !isBuiltin(name) && s.neighbours != nil && !s.searched[r.folder] {
+		s.searched[r.folder] = true
+		for _, neighbour := range s.neighbours(r.folder) {
 			s.addToFolder(neighbour)
 		}
 	}
@@ -117,7 +112,7 @@ func (s *typeScope) findNear(r *headerReader, name string) *declaration {
 	if d := r.byName[name]; d != nil {
 		return d
 	}
-	return s.inFolder[r.folder()][name]
+	return s.inFolder[r.folder][name]
 }
 
 // names returns the built-in types and those of r's folder.
@@ -128,7 +123,7 @@ func (s *typeScope) names(r *headerReader) iter.Seq[string] {
 				return
 			}
 		}
-		for name := range s.inFolder[r.folder()] {
+		for name := range s.inFolder[r.folder] {
 			if !yield(name) {
 				return
 			}

@@ -14,6 +14,9 @@ const (
 	tested                        // its truth is tested, or it is compared with false
 	typeChecked                   // it is given to type, or its err or ok field is read
 	usedAsNumber                  // it is converted, or used in arithmetic
+	heldToNil                     // it is compared with nil
+	heldToFalse                   // it is compared with false
+	readByName                    // a named field of it is read or written
 )
 
 // A subject is an origin as a map key.
@@ -47,7 +50,7 @@ func (p *pass) findLooks() {
 		}
 	}
 	for _, t := range p.Tests {
-		if add(t.Value, tested); t.Value.Origin != nil && t.Value.Origin.Part != flow.Whole {
+		if add(t.Value, tested); t.Value.Origin != nil && t.Value.Origin.Part != flow.Whole && t.Value.Has(flow.Falsy) {
 			add(t.Value, partTested)
 		}
 	}
@@ -63,13 +66,17 @@ func (p *pass) findLooks() {
 				add(s.value, partTested)
 			}
 			if isFalse(s.otherNode) {
-				add(s.value, tested)
+				add(s.value, tested|heldToFalse)
+			} else if isNil(s.otherNode) {
+				add(s.value, heldToNil)
 			}
 		}
 	}
 	for _, l := range p.Lookups {
-		if name, _ := l.Key.Literal(); name == "err" || name == "ok" {
+		if name, named := l.Key.Literal(); name == "err" || name == "ok" {
 			add(l.Object, typeChecked)
+		} else if named && l.Object.Origin != nil && l.Object.Origin.Part == flow.Whole {
+			add(l.Object, readByName)
 		}
 	}
 	for _, c := range p.Calls {
@@ -97,11 +104,12 @@ func (p *pass) findLooks() {
 
 // A side is one operand of an operation, facing the other.
 type side struct {
+	written         luaparse.Expr // with its parentheses
 	node, otherNode luaparse.Expr
 	value, other    *flow.Value
 }
 
 func sides(o flow.Operation) [2]side {
 	left, right := unparen(o.Node.Left), unparen(o.Node.Right)
-	return [2]side{{left, right, o.Left, o.Right}, {right, left, o.Right, o.Left}}
+	return [2]side{{o.Node.Left, left, right, o.Left, o.Right}, {o.Node.Right, right, left, o.Right, o.Left}}
 }

@@ -15,7 +15,7 @@ return redis.call('EXPIRE', KEYS[1], ARGV[2])
 }
 
 func checkArgumentGap(p *pass) {
-	if p.script.Header != nil || !p.wantsRisky || p.isFragment() {
+	if p.script.Header != nil || !p.wantsRisky || p.script.Fragment {
 		return
 	}
 	for _, source := range inputSources {

@@ -27,12 +27,18 @@ return redis.call('INCR', KEYS[1])
 }
 
 func checkDroppedError(p *pass) {
+	const neverSent = "this reply is never sent, and the script goes on"
+	for _, c := range p.Calls {
+		if c.Name == "redis.error_reply" && p.isNeverRead(c.Node) && p.isConditional(c.Node) {
+			p.report(mayFail, c.Node, neverSent).hint("return it")
+		}
+	}
 	for _, a := range p.Adjustments {
 		_, isError := a.First.ErrorText()
 		switch {
 		case a.Effect != flow.Discarded || a.From.Is(flow.FromReply):
-		case a.From.IsCall("redis.error_reply") && a.From.Span == a.Node.Range():
-			d := p.report(fails, a.Node, "this error is never sent, and the script goes on").hint("return it")
+		case (a.From.IsCall("redis.error_reply") || a.From.IsCall("redis.status_reply")) && a.From.Span == a.Node.Range():
+			d := p.report(fails, a.Node, neverSent).hint("return it")
 			path := p.ancestors(a.Node)
 			stmts := path[0].(*luaparse.Block).Stmts
 			if stmts[len(stmts)-1].Range() == a.Node.Range() && !slices.ContainsFunc(path, isFunction) {

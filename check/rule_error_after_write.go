@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/luagen/luagen/internal/flow"
+	"github.com/luagen/luagen/luaparse"
 )
 
 var errorAfterWriteRule = &Rule{
@@ -47,6 +48,10 @@ func checkErrorAfterWrite(p *pass) {
 			p.report(level, p.returned(r), "this error does not undo %s: the write stays", w.Command.Name()).
 				hint("check before writing, or undo the write").note(w.Command.Node, "written here")
 		}
+		if c := p.writeInEarlierRun(r); c != nil {
+			p.report(risky, p.returned(r), "this error does not undo %s in the earlier runs of the loop", c.Name()).
+				hint("check all items in a loop of their own first").note(c.Node, "written here")
+		}
 	}
 	p.eachError(func(r flow.Return, _ *flow.Value) { report(r) })
 	for _, r := range p.Returns {
@@ -54,6 +59,22 @@ func checkErrorAfterWrite(p *pass) {
 			report(r)
 		}
 	}
+}
+
+// writeInEarlierRun returns a write that follows the error r in the same for loop, or nil.
+func (p *pass) writeInEarlierRun(r flow.Return) *flow.Command {
+	if !p.wantsRisky {
+		return nil
+	}
+	switch loop := p.loopAround(r.Node).(type) {
+	case *luaparse.NumericFor, *luaparse.GenericFor:
+		for _, c := range p.Commands {
+			if c.Command != nil && c.Command.Write && c.Node.Start > r.Node.Range().End && loop.Range().Contains(c.Node.Span) {
+				return c
+			}
+		}
+	}
+	return nil
 }
 
 // tookEffect reports whether a write has changed data, going by its reply. Clearing away old entries does not count.

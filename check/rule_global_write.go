@@ -25,11 +25,8 @@ return count
 }
 
 func checkGlobalWrite(p *pass) {
-	if p.isFragment() {
-		return
-	}
 	for _, global := range p.chunk.Globals {
-		if !global.Assigned || p.servers&redisspec.Default == 0 && redisspec.Global(global.Name) != 0 {
+		if !global.Assigned || p.servers&redisspec.Default == 0 && redisspec.Global(global.Name) != 0 || p.isIncomplete() {
 			continue
 		}
 		d := p.report(fails, global, "%s is not a local, and scripts cannot set globals", global.Name)
@@ -40,7 +37,10 @@ func checkGlobalWrite(p *pass) {
 		}
 	}
 	for _, l := range p.Lookups {
-		if library := l.Object.Library(); l.Write && library != "" && p.servers&redisspec.Default != 0 {
+		if index, ok := l.Node.(*luaparse.Index); ok && l.Write && isGlobal(index.Object, "_G") {
+			p.report(fails, index, "scripts cannot set globals, not even through _G").hint("use a local")
+		}
+		if library := l.Object.Library(); l.Write && library != "" && !p.script.Fragment && p.servers&redisspec.Default != 0 {
 			p.report(fails, l.Node, "%s is read-only, so this assignment fails", library).hint("use a local")
 		}
 	}

@@ -90,7 +90,7 @@ func (p *pass) apply(d directive, comment luaparse.Span, found []*draft) {
 			if name := spell.Nearest(rule, slices.Values(bodyRuleNames())); name != "" {
 				near.hint("did you mean %s?", name)
 			}
-		case !used && file == p.script.File && !p.isFragment(): // a shared file may need it for another script
+		case !used && file == p.script.File && !p.script.Fragment: // a shared file may need it for another script
 			p.report(mayFail, comment, "this directive silences nothing: %s is not reported here", rule).hint("remove it")
 		}
 	}

@@ -8,7 +8,7 @@ import (
 var indexZeroRule = &Rule{
 	Name:        "index-zero",
 	Summary:     "A list is read at index 0 or below.",
-	Levels:      "error",
+	Levels:      "error; warning for a remainder or a write; strict for a variable index into a table of the script",
 	Explanation: "KEYS, ARGV and replies count from 1 and have no negative indexes, so such a read gives nil.",
 	Wrong: `local removed = 0
 for i = 0, #KEYS - 1 do
@@ -29,17 +29,26 @@ func checkIndexZero(p *pass) {
 	for _, l := range p.Lookups {
 		t := l.Object.Table
 		_, constant := l.Key.Constant()
-		if t == nil || t.Other != nil || t.Len.Max == 0 || l.Key.Min > 0 || !constant && !l.Key.First {
+		remainder := l.Key.Origin.Is(flow.FromCode) && l.Key.Origin.Name == flow.Remainder && l.Key.Origin.Part == flow.Whole
+		if !l.Key.Only(flow.Number) || l.Key.Min > 0 || !constant && !l.Key.Lowest && !remainder {
 			continue
 		}
 		// A computed index such as t[#t] or t[i - 1] may reach 0 on purpose.
 		index, ok := l.Node.(*luaparse.Index)
-		if !ok || !isPlainIndex(index.Key) || l.Key.Origin != nil && l.Key.Origin.Part == flow.Length {
+		if !ok || !isPlainIndex(index.Key) && !remainder || l.Key.Origin != nil && l.Key.Origin.Part == flow.Length {
+			continue
+		}
+		if l.Write && l.Object.Origin.Is(flow.FromCode) && p.returnedTables()[l.Object.Origin.Span] {
+			p.report(mayFail, index, "Redis sends a table from index 1, so the entry at %v is lost", l.Key.Min).hint("start at 1")
+		}
+		if t == nil || t.Other != nil || t.Len.Max == 0 {
 			continue
 		}
 		level := fails
 		if _, isName := index.Key.(*luaparse.Name); isName && !l.Object.Origin.IsInput() && !l.Object.Origin.Is(flow.FromReply) {
 			level = risky
+		} else if remainder {
+			level = mayFail
 		}
 		if l.Key.Min < 0 {
 			p.report(level, index, "this is nil: Lua has no negative indexes").hint("the last element is %[1]s[#%[1]s]", p.code(index.Object))

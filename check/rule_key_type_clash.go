@@ -3,7 +3,7 @@ package check
 var keyTypeClashRule = &Rule{
 	Name:        "key-type-clash",
 	Summary:     "One key is used as two types.",
-	Levels:      "error if the key is sure to exist; else warning",
+	Levels:      "error if the key is sure to exist; else warning; strict if both uses are conditional",
 	Explanation: "Whenever the key exists, one of the two commands fails with WRONGTYPE.",
 	Wrong: `redis.call('ZADD', KEYS[1], ARGV[1], ARGV[2])
 return redis.call('LLEN', KEYS[1])
@@ -21,7 +21,10 @@ func checkKeyTypeClash(p *pass) {
 			continue
 		}
 		level, key := mayFail, p.nameOr(c.Args[clash.Arg].Node, "the key")
-		if clash.Exists {
+		switch {
+		case clash.Maybe && p.isConditional(c.Node):
+			level = risky // the two conditions may exclude each other
+		case clash.Exists && !clash.Maybe:
 			level = fails
 		}
 		p.report(level, c.Node, "%s needs a %s, but %s took %s for a %s: one of them fails with WRONGTYPE",

@@ -14,9 +14,10 @@ import (
 var lostDigitsRule = &Rule{
 	Name:    "lost-digits",
 	Summary: "A large number loses digits.",
-	Levels:  "warning",
+	Levels:  "warning; strict if the number may be a difference of two times",
 	Explanation: "`..`, `tostring` and `cjson.encode` keep 14 digits, so a time in microseconds becomes `1.7989079423296e+15`. " +
-		"`string.format('%d', n)` keeps them all. Beyond 2^53, about 9e15, the number itself is rounded: keep it as a string.",
+		"`string.format('%d', n)` keeps them all. Beyond 2^53, about 9e15, the number itself is rounded: keep it as a string. " +
+		"The `bit` library keeps 32 bits.",
 	Wrong: `local clock = redis.call('TIME')
 local micros = clock[1] * 1000000 + clock[2]
 return micros .. ':' .. ARGV[1]
@@ -41,10 +42,16 @@ const (
 // checkSpelling reports numbers that become text with 14 digits.
 func (p *pass) checkSpelling() {
 	spelt := func(node luaparse.Node, v *flow.Value, by string) {
-		if v.Has(flow.Number) && v.Magnitude() >= maxSpelt {
-			p.report(mayFail, node, "%s keeps 14 digits, so this number turns into text like %.13e", by, v.Magnitude()).
-				hint("spell it with string.format('%%d', …)").from(v.Origin)
+		if !v.Has(flow.Number) || v.Magnitude() < maxSpelt {
+			return
 		}
+		level := mayFail
+		// A time less an argument is an earlier time, as in the score bound '(' .. cutoff, or the short span between two.
+		if concat, ok := p.parent(node).(*luaparse.Binary); v.Time.Unit != 0 && v.Time.Form == flow.EitherForm && (!ok || !isScoreBound(concat)) {
+			level = risky
+		}
+		p.report(level, node, "%s keeps 14 digits, so this number turns into text like 1.7989079423296e+15", by).
+			hint("spell it with string.format('%%d', …)").from(v.Origin)
 	}
 	for _, u := range p.Uses {
 		if u.By == flow.Concatenation {
@@ -70,6 +77,11 @@ func (p *pass) checkSpelling() {
 	}
 }
 
+func isScoreBound(concat *luaparse.Binary) bool {
+	s, ok := concat.Left.(*luaparse.String)
+	return ok && s.Value == "("
+}
+
 var formatVerb = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[^a-zA-Z]*[a-zA-Z]`) })
 
 // checkPrecision reports integers that a Lua number cannot hold.
@@ -85,9 +97,14 @@ func (p *pass) checkPrecision() {
 	for _, o := range p.Operations {
 		if op := o.Node.Op; (op == luaparse.Plus || op == luaparse.Minus) && o.Result.Size > maxExact {
 			rounded(o.Node, o.Result)
+		} else if n, ok := o.Node.Right.(*luaparse.Number); ok && isEquality(op) && n.Value >= maxExact && len(p.source(n)) >= 16 {
+			rounded(n, o.Right)
 		}
 	}
 	for _, c := range p.Calls {
+		if overflowsBits(c) {
+			p.report(mayFail, c.Node, "%s works on 32 bits, so the high digits of this number are lost", c.Name).hint("multiply or divide by 2^n instead")
+		}
 		if c.Name == "tonumber" && len(c.Args) > 0 {
 			if v := c.Args[0].Value; v.Has(flow.String) && v.Spells&flow.Int != 0 && v.Magnitude() > maxExact && v.Size > 0 {
 				rounded(c.Node, v)
@@ -107,4 +124,16 @@ func (p *pass) checkPrecision() {
 			rounded(node, v)
 		}
 	})
+}
+
+// overflowsBits reports whether c shifts a number that does not fit in 32 bits before or after.
+func overflowsBits(c flow.Call) bool {
+	if c.Name != "bit.lshift" && c.Name != "bit.rshift" || len(c.Args) != 2 {
+		return false
+	}
+	size := c.Args[0].Value.Size
+	if n, ok := c.Args[1].Value.Constant(); ok && c.Name == "bit.lshift" {
+		size = max(size, 1) * math.Pow(2, n)
+	}
+	return size >= 1<<32
 }

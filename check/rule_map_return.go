@@ -23,11 +23,14 @@ func checkMapReturn(p *pass) {
 	p.eachReturned(func(node luaparse.Node, v *flow.Value) {
 		t := v.Table
 		if t == nil {
+			if v.Origin.IsCall("cjson.decode") && v.Origin.Part == flow.Whole && v.Has(flow.Table) && p.examined(v.Origin, readByName) {
+				p.report(mayFail, node, "this decoded object arrives as an empty list: Redis drops named fields").hint(hint).from(v.Origin)
+			}
 			return
 		}
 		var names []string
 		for _, f := range t.Fields {
-			if f.Value.Kinds != flow.Nil && f.Name != "n" {
+			if f.Value.Kinds != flow.Nil && (f.Name != "n" || t.Len.Max == 0) {
 				names = append(names, f.Name)
 			}
 		}

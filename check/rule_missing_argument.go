@@ -1,8 +1,6 @@
 package check
 
 import (
-	"slices"
-
 	"github.com/luagen/luagen/internal/flow"
 	"github.com/luagen/luagen/luaparse"
 )
@@ -65,7 +63,7 @@ func (p *pass) checkCount(caller Caller, source flow.Source, given int) {
 	)
 	p.eachInputUse(func(node luaparse.Node, v *flow.Value) {
 		guarded := p.script.Header == nil && p.examined(v.Origin, tested) || v.Absent != nil
-		if v.Origin.Source != source || v.Origin.Index <= given || guarded || p.isNilChecked(v.Origin) {
+		if v.Origin.Source != source || v.Origin.Index <= given || guarded || p.examined(v.Origin, heldToNil) {
 			return
 		}
 		level := fails
@@ -80,19 +78,4 @@ func (p *pass) checkCount(caller Caller, source flow.Source, given int) {
 		p.reportAt(worst, caller.Location, "this call passes %s, but the script uses %s", count(given, inputNoun(source)), inputName(source, index)).
 			note(use, "it is used here")
 	}
-}
-
-// isNilChecked reports whether the script compares an input with nil.
-func (p *pass) isNilChecked(input *flow.Origin) bool {
-	return slices.ContainsFunc(p.Operations, func(o flow.Operation) bool {
-		return isNil(o.Node.Right) && input.Same(o.Left.Origin)
-	})
-}
-
-// isConditional reports whether node lies in a branch, a loop or a function.
-func (p *pass) isConditional(node luaparse.Node) bool {
-	return slices.ContainsFunc(p.ancestors(node), func(n luaparse.Node) bool {
-		block, ok := n.(*luaparse.Block)
-		return ok && block != p.chunk.Body || isLogic(n)
-	})
 }

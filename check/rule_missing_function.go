@@ -32,6 +32,7 @@ func checkMissingFunction(p *pass) {
 			p.missingMember(arg.Node, arg.Value)
 		}
 	}
+	p.eachReturned(p.missingMember)
 }
 
 func (p *pass) missingMember(node luaparse.Node, v *flow.Value) {
@@ -40,7 +41,7 @@ func (p *pass) missingMember(node luaparse.Node, v *flow.Value) {
 	}
 	name := v.Absent.Name
 	library, member, _ := strings.Cut(name, ".")
-	d := p.report(fails, node, "%s does not exist in %s, so this raises an error", name, p.serverName()).from(v.Absent.Origin)
+	d := p.report(fails, node, "%s does not exist in %s: it is nil", name, p.serverName()).from(v.Absent.Origin)
 	if substitute := substitutes[name]; substitute != "" {
 		d.hint("%s", substitute)
 	} else if near := spell.Nearest(member, redisspec.Members(library, p.servers)); near != "" {

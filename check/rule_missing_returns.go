@@ -24,7 +24,7 @@ return redis.call('INCR', KEYS[1])
 
 func checkMissingReturns(p *pass) {
 	header := p.script.Header
-	if header == nil || header.Returns != nil || p.isFragment() {
+	if header == nil || header.Returns != nil || p.script.Fragment {
 		return
 	}
 	lastLine := luaparse.Span{Start: strings.LastIndexByte(p.script.Text[:header.End], '\n') + 1, End: header.End}

@@ -28,10 +28,14 @@ func checkMissingValue(p *pass) {
 		switch {
 		case v.Kinds&^u.Needs&flow.Falsy == 0:
 		case v.Only(flow.Falsy):
-			p.report(p.levelOfFailure(u.Node), u.Node, "%s is %s here, and %s raises an error on that", p.name(u.Node), describe(v.Kinds), u.By).from(v.Origin)
+			p.report(p.levelOfFailure(u.Node), u.Node, "%s is %s here, and %s raises an error on that", p.subject(u), describe(v.Kinds), u.By).from(v.Origin)
 		case v.Absent != nil && v.Absent.Kind&^u.Needs&flow.Falsy != 0:
-			p.report(levelOf(v.Absent), u.Node, "%s %s, and %s raises an error on that", p.name(u.Node), canBeAbsent(v.Absent), u.By).
-				hint("test it first, or give it a default: (%s or %s)", p.code(u.Node), defaultFor(u)).from(v.Absent.Origin)
+			d := p.report(levelOf(v.Absent), u.Node, "%s %s, and %s raises an error on that", p.subject(u), canBeAbsent(v.Absent), u.By)
+			if d.from(v.Absent.Origin); u.Inner {
+				d.hint("replace the missing ones first")
+			} else {
+				d.hint("test it first, or give it a default: (%s or %s)", p.code(u.Node), defaultFor(u))
+			}
 		}
 	}
 }

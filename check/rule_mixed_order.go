@@ -43,7 +43,11 @@ func checkMixedOrder(p *pass) {
 			}
 			d := p.report(level, o.Node, "%s %s a string, and comparing it with a number raises an error", p.nameOr(s.node, "one side"), is).
 				hint("convert it: tonumber(%s)", p.code(s.node)).from(s.value.Origin)
-			if !s.value.Exact {
+			switch {
+			case s.value.Exact:
+			case s.written != s.node: // it is in parentheses already
+				d.wrap(s.written, "tonumber", "")
+			default:
 				d.wrap(s.node, "tonumber(", ")")
 			}
 		}

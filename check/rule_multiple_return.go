@@ -20,14 +20,14 @@ var multipleReturnRule = &Rule{
 func checkMultipleReturn(p *pass) {
 	for _, r := range p.Returns {
 		s, ok := r.Node.(*luaparse.Return)
-		if !ok || !r.Extra {
+		if !ok || len(s.Values) == 0 {
 			continue
 		}
 		values := luaparse.Span{Start: s.Values[0].Range().Start, End: s.End}
 		level := fails
 		switch {
-		case len(s.Values) > 1, r.From.IsCall("unpack"):
-		case r.From.IsCall("pcall"), r.From == nil && !r.Value.Has(flow.Function):
+		case len(s.Values) > 1, r.From.IsCall("unpack") && (r.Values > 1 || r.More):
+		case r.From.IsCall("pcall"), r.Values > 1 && (r.From == nil || r.From.IsCall("string.match")):
 			level = mayFail // a helper's further results may be meant for other callers
 		default:
 			continue

@@ -54,6 +54,8 @@ func checkNeverEqual(p *pass) {
 		}
 		d := p.report(m.level, o.Node, "this is %s: %s is %s, and never equals %s", verdict, name, describe(a), describe(b)).from(m.value.Origin)
 		switch {
+		case a == flow.True:
+			d.hint("test it alone")
 		case a == flow.Status:
 			d.hint("test it alone, or compare its field: .ok")
 		case a == flow.String && b&flow.Number != 0:
@@ -94,10 +96,13 @@ func mismatchOf(o flow.Operation) mismatch {
 	s := both[0]
 	a, b := luaTypes(s.value), luaTypes(s.other)
 	switch {
-	case a == 0 || b == 0 || s.value.Origin == nil && !isArithmetic(s.node):
+	case a == 0 || b == 0 || s.value.Origin == nil && !isArithmetic(s.node) && s.value.Kinds != flow.Boolean:
 	case a&b == 0:
 		return mismatch{s, fails}
-	case s.other.Only(flow.Number) && onlyDefaultIsNumber(s.value, s.other):
+	case s.other.Only(flow.Number) && onlyDefaultIsNumber(s.value):
+		if slices.ContainsFunc(s.value.Cases, func(c *flow.Value) bool { return c.Has(flow.Number) && c.Min == s.other.Min && c.Max == s.other.Max }) {
+			return mismatch{s, risky} // it may be a test for that very default
+		}
 		return mismatch{s, mayFail}
 	}
 	return mismatch{}
@@ -122,11 +127,11 @@ func luaTypes(v *flow.Value) (types flow.Kinds) {
 	return types
 }
 
-// onlyDefaultIsNumber reports whether v is like "reply or 0", and is not compared with that very default.
-func onlyDefaultIsNumber(v, other *flow.Value) bool {
+// onlyDefaultIsNumber reports whether v is like "reply or 0".
+func onlyDefaultIsNumber(v *flow.Value) bool {
 	return slices.ContainsFunc(v.Cases, isOutsideString) && !slices.ContainsFunc(v.Cases, func(c *flow.Value) bool {
-		n, isConstant := c.Constant()
-		return c.Has(flow.Number) && (!isConstant || other.Min == n && other.Max == n)
+		_, isConstant := c.Constant()
+		return c.Has(flow.Number) && !isConstant
 	})
 }
 

@@ -37,8 +37,12 @@ func checkNilVsFalse(p *pass) {
 		if slices.ContainsFunc(p.mentions(o.Node, s.node), func(other luaparse.Expr) bool { return p.coversNothing(other, o.Node) }) {
 			continue
 		}
+		if isNil(s.otherNode) && s.value.Origin != nil && s.value.Origin.Part == flow.Whole && p.examined(s.value.Origin, heldToFalse) {
+			continue
+		}
 		level, verdict := fails, strconv.FormatBool(o.Node.Op == luaparse.NotEqual)
-		if isNil(s.otherNode) && s.value.Origin != nil && s.value.Origin.Part == flow.Whole && p.examined(s.value.Origin, tested) {
+		if isNil(s.otherNode) && s.value.Origin != nil && s.value.Origin.Part == flow.Whole && p.examined(s.value.Origin, tested) ||
+			isFalse(s.otherNode) && p.examined(s.value.Origin, heldToNil) {
 			level = risky
 		}
 		hint := "write not %s"
@@ -56,6 +60,22 @@ func checkNilVsFalse(p *pass) {
 			d.replace(s.otherNode.Range(), "false")
 		}
 	}
+	for _, o := range always(p.Operations, operationNode, p.asksForTypeNil) {
+		p.report(fails, o.Node, "the type of a missing reply is 'boolean', never 'nil': Redis gives false").hint("test the value itself")
+	}
+}
+
+// asksForTypeNil reports whether o is "type(reply) == 'nil'" for a reply that goes missing as false.
+func (p *pass) asksForTypeNil(o flow.Operation) bool {
+	if name, _ := o.Right.Literal(); name != "nil" || !isEquality(o.Node.Op) {
+		return false
+	}
+	c, ok := p.libraryCall(o.Node.Left, "type")
+	return ok && missesAsFalse(c.Args[0].Value) && !c.Args[0].Value.Has(flow.Nil) && len(p.mentions(o.Node, c.Args[0].Node)) == 0
+}
+
+func missesAsFalse(v *flow.Value) bool {
+	return v.Absent != nil && v.Absent.Kind == flow.False && v.Absent.Source == flow.FromReply
 }
 
 // wrongNothing returns the side of a comparison that is held against nil though it goes missing as false, or the reverse.
@@ -67,9 +87,9 @@ func wrongNothing(o flow.Operation) (side, bool) {
 		v := s.value
 		switch {
 		case isNil(s.otherNode):
-			return s, v.Absent != nil && v.Absent.Kind == flow.False && v.Absent.Source == flow.FromReply
+			return s, missesAsFalse(v)
 		case isFalse(s.otherNode):
-			known := v.Absent != nil && v.Absent.Source != flow.FromCode || v.Origin.Is(flow.FromArgv)
+			known := v.Absent != nil && v.Absent.Source != flow.FromCode || v.Origin.Is(flow.FromArgv) || v.Origin.Is(flow.FromLibrary)
 			return s, known && v.Has(flow.Nil) && !v.Has(flow.Boolean)
 		}
 	}

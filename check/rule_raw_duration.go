@@ -1,10 +1,10 @@
 package check
 
 import (
+	"slices"
 	"time"
 
 	"github.com/luagen/luagen/internal/flow"
-	"github.com/luagen/luagen/luaparse"
 )
 
 var rawDurationRule = &Rule{
@@ -48,33 +48,23 @@ func Touch(ctx context.Context, c *redis.Client, key string, ttl time.Duration) 
 
 func checkRawDuration(p *pass) {
 	for _, caller := range p.callers {
+		if len(caller.Durations) == 0 {
+			continue
+		}
+		uses := p.timedUses()
 		for index, at := range caller.Durations {
-			if unit, use := p.unitOfArgument(index); unit > time.Nanosecond {
-				method := map[time.Duration]string{time.Second: "int64(d.Seconds())", time.Millisecond: "d.Milliseconds()", time.Microsecond: "d.Microseconds()"}
+			if i := slices.IndexFunc(uses, func(u timedUse) bool { return u.index == index && u.unit > time.Nanosecond }); i >= 0 {
+				unit := uses[i].unit
 				p.reportAt(fails, at, "go-redis sends this as nanoseconds, but the script uses %s as %s", inputName(flow.FromArgv, index), unitName(unit)).
-					hint("pass %s", method[unit]).note(use, "it is used here")
+					hint("pass %s", durationIn[unit]).note(uses[i].node, "it is used here")
 			}
 		}
 	}
 }
 
-// unitOfArgument returns the unit in which the script uses ARGV[index], and where.
-func (p *pass) unitOfArgument(index int) (time.Duration, luaparse.Node) {
-	is := func(v *flow.Value) bool { return v.Origin.Is(flow.FromArgv) && v.Origin.Index == index }
-	for _, c := range p.Commands {
-		for i, arg := range c.Args {
-			if param := c.Param(i); param != nil && param.Unit != 0 && is(arg.Value) {
-				return param.Unit, arg.Node
-			}
-		}
-	}
-	for _, o := range p.Operations {
-		for _, s := range sides(o) {
-			op := o.Node.Op
-			if is(s.value) && s.other.Time.Unit != 0 && (op == luaparse.Plus || op == luaparse.Minus || isOrdering(op)) {
-				return s.other.Time.Unit, s.node
-			}
-		}
-	}
-	return 0, nil
+// durationIn has the Go code that gives a time.Duration d in each unit.
+var durationIn = map[time.Duration]string{
+	time.Second:      "int64(d.Seconds())",
+	time.Millisecond: "d.Milliseconds()",
+	time.Microsecond: "d.Microseconds()",
 }

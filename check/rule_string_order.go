@@ -41,4 +41,13 @@ func checkStringOrder(p *pass) {
 		}
 		p.report(level, o.Node, "both sides are strings, so they are ordered as text: '9' > '80'").hint("convert both with tonumber")
 	}
+	for _, c := range p.Calls {
+		if c.Name != "table.sort" || len(c.Args) != 1 || c.Args[0].Value.Table == nil {
+			continue
+		}
+		if v := c.Args[0].Value.Table.Elements(0); v != nil && v.Kinds == flow.String && v.Spells&flow.Nil == 0 {
+			p.report(mayFail, c.Node, "these numbers are strings, so they are sorted as text: '9' > '80'").
+				hint("convert them with tonumber first").from(v.Origin)
+		}
+	}
 }

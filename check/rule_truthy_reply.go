@@ -31,9 +31,13 @@ return false
 
 func checkTruthyReply(p *pass) {
 	for _, t := range always(p.Tests, testNode, func(t flow.Test) bool { return isNeverFalse(t.Value) }) {
-		// "x or 0" only supplies a default that is never needed.
-		if _, secondTry := t.Default.(*luaparse.Call); t.Default == nil || secondTry && replyOf(t.Value) != nil {
+		if t.Default == nil || replyOf(t.Value) != nil && isAlternative(t.Default) {
 			p.reportTruthy(t.Node, t.Node, t.Value, "this is always true")
+		}
+	}
+	for _, t := range p.Tests {
+		if t.Default == nil && t.Value.Origin == nil && isLiteral(t.Node) {
+			p.checkBareLiteral(t.Node)
 		}
 	}
 
@@ -48,9 +52,40 @@ func checkTruthyReply(p *pass) {
 	}
 }
 
+// isAlternative reports whether the y of "x or y" is meant for an x that is 0 or empty. "x or 0" and "x or {}" are only defensive.
+func isAlternative(y luaparse.Expr) bool {
+	switch y := y.(type) {
+	case *luaparse.Table:
+		return len(y.Entries) > 0
+	case *luaparse.Call:
+		return true
+	}
+	return false
+}
+
+func isLiteral(e luaparse.Expr) bool {
+	switch e.(type) {
+	case *luaparse.String, *luaparse.Number:
+		return true
+	}
+	return false
+}
+
+// checkBareLiteral reports the 'b' of "if x == 'a' or 'b' then".
+func (p *pass) checkBareLiteral(literal luaparse.Expr) {
+	or, ok := p.parent(literal).(*luaparse.Binary)
+	if _, owner := p.condition(literal); !ok || or.Op != luaparse.Or || !hasCondition(owner) {
+		return
+	}
+	if first, ok := unparen(or.Left).(*luaparse.Binary); ok && isEquality(first.Op) {
+		p.report(fails, literal, "this makes the condition always true: %s is not compared with anything", p.name(literal)).
+			hint("write %s %s %s", p.code(first.Left), first.Op, p.code(literal))
+	}
+}
+
 // isNeverFalse reports whether v is of a kind that people expect to be false when it is 0 or empty.
 func isNeverFalse(v *flow.Value) bool {
-	return v.Only(flow.Number) || v.Only(flow.Table) && replyOf(v) != nil || isDeclared(v, luaparse.BoolType) && !v.Only(flow.Falsy)
+	return v.Only(flow.Number) || v.Only(flow.Table) && (replyOf(v) != nil || v.Origin.Is(flow.FromCode)) || isDeclared(v, luaparse.BoolType) && !v.Only(flow.Falsy)
 }
 
 // reportTruthy reports term, which tests the truth of subject.
@@ -58,8 +93,11 @@ func (p *pass) reportTruthy(term, subject luaparse.Expr, v *flow.Value, verdict 
 	if len(p.mentions(term, subject)) > 0 {
 		return
 	}
-	level := fails
-	if p.examined(v.Origin, compared|partTested|typeChecked) {
+	level, proper := fails, compared|typeChecked
+	if v.Only(flow.Table) || v.Origin != nil && v.Origin.Part == flow.Length {
+		proper |= partTested
+	}
+	if p.examined(v.Origin, proper) {
 		level = risky
 	}
 
@@ -80,16 +118,24 @@ func (p *pass) reportTruthy(term, subject luaparse.Expr, v *flow.Value, verdict 
 	case c != nil && isFlag(c):
 		d = p.report(level, term, "%s: %s returns 0 or 1, and 0 is true in Lua", verdict, c.Name())
 		p.fixFlag(d.hint("compare it: == 1"), term, subject, "1", "0")
-	case p.isParameter(subject):
-		// Other callers may leave it out.
 	case c != nil:
-		if lo, _ := replyRange(c); lo < 0 {
+		switch lo, _ := replyRange(c); {
+		case lo > 0:
+			return // there is no 0 to mistake
+		case p.isParameter(subject), c.Name() == "HSET":
+			level = risky // other callers may leave it out, and HSET's count is taken for an OK
+		case lo < 0:
 			level = min(level, mayFail)
 		}
 		d = p.report(level, term, "%s: %s returns a number, and even 0 is true in Lua", verdict, c.Name()).hint("compare it, as in > 0")
+	case p.isParameter(subject):
+	case v.Only(flow.Table):
+		if _, built := p.definition(subject).(*luaparse.Table); built && !p.onlyGuardsLoops(term) {
+			d = p.report(min(level, mayFail), term, "%s: even an empty table is true in Lua", verdict).hint("test next(%s), or its length", p.code(subject))
+		}
 	case v.Origin != nil && v.Origin.Part == flow.Length:
 		d = p.report(level, term, "%s: a length of 0 is true in Lua", verdict).hint("compare it: > 0")
-	case slices.ContainsFunc(v.Alternatives(), isZero) && !p.isCompared(subject):
+	case isMeantToBeZero(v) && !p.isCompared(subject):
 		d = p.report(min(level, mayFail), term, "%s: it is a number, and even 0 is true in Lua", verdict).hint("compare it: ~= 0")
 	}
 	d.from(v.Origin)
@@ -137,6 +183,12 @@ func hasCondition(n luaparse.Node) bool {
 		return true
 	}
 	return false
+}
+
+// isMeantToBeZero reports whether 0 is one of the answers of v: it is a default, a flag in a list, a remainder or a bit mask.
+func isMeantToBeZero(v *flow.Value) bool {
+	return slices.ContainsFunc(v.Alternatives(), isZero) || v.Origin.Is(flow.FromReply) && v.Min == 0 && v.Max == 1 ||
+		v.Origin.Is(flow.FromCode) && v.Origin.Name == flow.Remainder || v.Origin.IsCall("bit.band")
 }
 
 func isZero(v *flow.Value) bool {

@@ -10,7 +10,7 @@ import (
 var ttlSentinelRule = &Rule{
 	Name:    "ttl-sentinel",
 	Summary: "The -1 or -2 of TTL is passed on as a time.",
-	Levels:  "warning",
+	Levels:  "warning; strict if the script may have just set the expiry",
 	Explanation: "TTL and PTTL return -1 for a key without an expiry and -2 for a missing key. Given either, " +
 		"EXPIRE deletes its key and SET fails.",
 	Wrong: `local left = redis.call('PTTL', KEYS[1])
@@ -34,8 +34,14 @@ func checkTTLSentinel(p *pass) {
 			}
 			level := mayFail
 			// The script may just have given that key an expiry.
-			if slices.ContainsFunc(p.Commands[:at], func(earlier *flow.Command) bool { return earlier.SameKey(source.Command) && setsExpiry(earlier) }) {
-				level = risky
+			for _, earlier := range p.Commands[:at] {
+				switch {
+				case !earlier.SameKey(source.Command) || !setsExpiry(earlier) || earlier.Node == c.Node:
+				case earlier.Effect == redisspec.Shrinks || p.inOtherBranch(earlier.Node, source):
+					level = min(level, risky)
+				default:
+					level = silent
+				}
 			}
 			p.report(level, arg.Node, "%s returns -1 for no expiry and -2 for no key, and %s would take that for a time", source.Command.Name(), c.Name()).
 				hint("test that it is > 0 first").from(source)

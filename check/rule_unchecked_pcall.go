@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"github.com/luagen/luagen/internal/flow"
 	"github.com/luagen/luagen/luaparse"
 )
@@ -41,6 +43,15 @@ func checkUncheckedPcall(p *pass) {
 		if v := u.Value; unchecked(v) && u.Needs&flow.Error == 0 {
 			p.report(mayFail, u.Node, "%s is an error table when %s fails, and %s then raises another error", p.name(u.Node), replyOf(v).Name(), u.By).
 				hint(hint).from(v.Origin)
+		} else if unchecked(v) {
+			p.report(mayFail, u.Node, "%s is an error table when %s fails, and passes for an empty list here", p.name(u.Node), replyOf(v).Name()).
+				hint(hint).from(v.Origin)
+		}
+	}
+	for _, o := range p.Operations {
+		// A comparison with the one good reply sends errors the right way.
+		if isEquality(o.Node.Op) && unchecked(o.Left) && isZero(o.Right) {
+			p.report(risky, o.Node, "a failure of %s passes for a reply here", replyOf(o.Left).Name()).hint(hint).from(o.Left.Origin)
 		}
 	}
 	for _, c := range p.Commands {
@@ -59,7 +70,45 @@ func checkUncheckedPcall(p *pass) {
 			p.report(fails, name, "%s is always nil: redis.call and redis.pcall return one value", name.Name).
 				hint("keep one result and " + hint).from(a.From)
 		case a.Effect == flow.Discarded && a.First.Has(flow.Error):
-			p.report(risky, a.Node, "a failure of %s goes unnoticed", a.From.Command.Name()).hint("use redis.call, or look at the result")
+			p.reportUnnoticed(a.From.Command)
 		}
 	}
+	for _, c := range p.Commands {
+		if c.Caught && p.source(c.Node.Func) == "redis.pcall" && p.isNeverRead(c.Node) {
+			p.reportUnnoticed(c)
+		}
+	}
+	p.checkLuaPcall()
+}
+
+func (p *pass) reportUnnoticed(c *flow.Command) {
+	p.report(risky, c.Node, "a failure of %s goes unnoticed", c.Name()).hint("use redis.call, or look at the result")
+}
+
+// checkLuaPcall reports the misuses of Lua's own pcall.
+func (p *pass) checkLuaPcall() {
+	for _, c := range p.Calls {
+		if c.Name != "pcall" || len(c.Args) == 0 {
+			continue
+		}
+		if f := c.Args[0]; replyOf(f.Value) != nil && !f.Value.Has(flow.Function) {
+			p.report(fails, f.Node, "this runs before pcall does, unprotected, and pcall then fails to call its reply").
+				hint("write pcall(redis.call, …)")
+		} else if local, ok := p.parent(c.Node).(*luaparse.Local); ok && len(local.Names) > 1 && p.isNeverRead(c.Node) && p.isIndexedUnchecked(local.Names[1].Var) {
+			p.report(mayFail, local.Names[0], "%s is never tested, so %s may be an error message", local.Names[0].Name, local.Names[1].Name).
+				hint("test it before using the result")
+		}
+	}
+}
+
+// isIndexedUnchecked reports whether the script reads a field of v other than err, and never asks for its type.
+func (p *pass) isIndexedUnchecked(v *luaparse.Variable) bool {
+	is := func(e luaparse.Expr) bool {
+		name, ok := e.(*luaparse.Name)
+		return ok && name.Var == v
+	}
+	return slices.ContainsFunc(p.Lookups, func(l flow.Lookup) bool {
+		index, ok := l.Node.(*luaparse.Index)
+		return ok && is(index.Object) && l.Key.Text != "err"
+	}) && !slices.ContainsFunc(p.Calls, func(c flow.Call) bool { return c.Name == "type" && len(c.Args) > 0 && is(c.Args[0].Node) })
 }

@@ -1,9 +1,6 @@
 package check
 
-import (
-	"github.com/luagen/luagen/internal/flow"
-	"github.com/luagen/luagen/luaparse"
-)
+import "github.com/luagen/luagen/internal/flow"
 
 var undeclaredInputRule = &Rule{
 	Name:        "undeclared-input",
@@ -34,7 +31,7 @@ func checkUndeclaredInput(p *pass) {
 			l.Key.Min > float64(max(len(t.Items), len(p.declared(origin.Source))))
 	}
 	// A loop or a helper may look past the end on purpose, but not every time.
-	for _, l := range always(p.Lookups, func(l flow.Lookup) luaparse.Expr { return l.Node }, beyond) {
+	for _, l := range always(p.Lookups, lookupNode, beyond) {
 		source := l.Object.Origin.Source
 		noun := inputNoun(source)
 		p.report(fails, l.Node, "%s is always nil: the header declares %s", p.name(l.Node), count(len(p.declared(source)), noun)).

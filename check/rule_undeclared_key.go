@@ -30,7 +30,11 @@ func checkUndeclaredKey(p *pass) {
 		return
 	}
 	usesKeys := slices.ContainsFunc(p.chunk.Globals, func(global *luaparse.Name) bool { return global.Name == "KEYS" })
+	const message = "%s not in KEYS, so on a cluster the script can fail here"
 	for _, c := range p.Commands {
+		if v := c.Rest; v != nil && c.KeysFollow() && (v.Origin.Is(flow.FromArgv) || v.Origin.Is(flow.FromConcat)) {
+			p.report(risky, c.Node, message, "these keys are").hint("pass them as keys").from(v.Origin)
+		}
 		for i, arg := range c.Args {
 			v := arg.Value
 			if !takes(c.Param(i), redisspec.Key) || v.Origin.Is(flow.FromKeys) {
@@ -42,7 +46,7 @@ func checkUndeclaredKey(p *pass) {
 			} else if !fixed && v.Origin == nil || !p.wantsRisky {
 				continue
 			}
-			p.report(level, arg.Node, "this key is not in KEYS, so on a cluster the script can fail here").hint("pass it as a key").from(v.Origin)
+			p.report(level, arg.Node, message, "this key is").hint("pass it as a key").from(v.Origin)
 		}
 	}
 }

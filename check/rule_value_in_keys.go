@@ -67,7 +67,7 @@ func checkValueInKeys(p *pass) {
 	}
 	for _, o := range p.Operations {
 		for _, s := range sides(o) {
-			if isEquality(o.Node.Op) && s.other.Origin.Is(flow.FromReply) {
+			if word, _ := s.other.Literal(); isEquality(o.Node.Op) && (s.other.Origin.Is(flow.FromReply) || word != "") {
 				note(s.node, s.value, mayFail)
 			}
 		}

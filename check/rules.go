@@ -23,6 +23,7 @@ var bodyRules = []*Rule{
 	globalWriteRule,
 	undefinedGlobalRule,
 	missingFunctionRule,
+	unknownEscapeRule,
 	undeclaredInputRule,
 	indexZeroRule,
 	flatReplyRule,

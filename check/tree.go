@@ -108,25 +108,56 @@ func isGlobal(e luaparse.Expr, name string) bool {
 	return ok && n.Var == nil && n.Name == name
 }
 
-// isFragment reports whether the script only defines functions, so that it must be meant for including.
-func (p *pass) isFragment() bool {
-	defines := false
-	for _, s := range p.chunk.Body.Stmts {
-		switch s := s.(type) {
-		case *luaparse.LocalFunction:
-			defines = true
-		case *luaparse.Local:
-			for _, v := range s.Values {
-				switch v.(type) {
-				case *luaparse.Call:
-					return false
-				case *luaparse.Function:
-					defines = true
-				}
-			}
-		default:
-			return false
+// inOtherBranch reports whether a lies under a condition that b does not, so that the two may never both run.
+func (p *pass) inOtherBranch(a, b luaparse.Node) bool {
+	for _, n := range p.ancestors(a) {
+		if _, ok := n.(*luaparse.Block); ok {
+			return !n.Range().Contains(b.Range())
 		}
 	}
-	return defines
+	return false
+}
+
+// isConditional reports whether node lies in a branch, a loop or a function.
+func (p *pass) isConditional(node luaparse.Node) bool {
+	return slices.ContainsFunc(p.ancestors(node), func(n luaparse.Node) bool {
+		block, ok := n.(*luaparse.Block)
+		return ok && block != p.chunk.Body || isLogic(n)
+	})
+}
+
+// loopAround returns the innermost loop that node lies in within its function, or nil.
+func (p *pass) loopAround(node luaparse.Node) luaparse.Node {
+	for _, n := range p.ancestors(node) {
+		switch n.(type) {
+		case *luaparse.Function:
+			return nil
+		case *luaparse.NumericFor, *luaparse.GenericFor, *luaparse.While, *luaparse.Repeat:
+			return n
+		}
+	}
+	return nil
+}
+
+// definition returns the expression that e stands for, if it is a local that is set only once, and otherwise e.
+func (p *pass) definition(e luaparse.Expr) luaparse.Expr {
+	e = unparen(e)
+	if name, ok := e.(*luaparse.Name); ok && name.Var != nil && !name.Var.Reassigned {
+		if local, ok := p.parent(name.Var.Decl).(*luaparse.Local); ok {
+			if i := slices.Index(local.Names, name.Var.Decl); i < len(local.Values) {
+				return unparen(local.Values[i])
+			}
+		}
+	}
+	return e
+}
+
+// isNeverRead reports whether e is the value of a local that nothing reads.
+func (p *pass) isNeverRead(e luaparse.Expr) bool {
+	local, ok := p.parent(e).(*luaparse.Local)
+	if !ok {
+		return false
+	}
+	i := slices.Index(local.Values, e)
+	return i >= 0 && i < len(local.Names) && local.Names[i].Var.Reads == 0
 }

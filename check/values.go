@@ -1,6 +1,7 @@
 package check
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/luagen/luagen/internal/flow"
@@ -165,3 +166,26 @@ func (p *pass) declared(source flow.Source) []luaparse.Param {
 	}
 	return p.script.Header.Args
 }
+
+// libraryCall returns the first run of e, if it is a call of the named library function.
+func (p *pass) libraryCall(e luaparse.Expr, name string) (flow.Call, bool) {
+	if _, isCall := e.(*luaparse.Call); isCall {
+		if i := slices.IndexFunc(p.Calls, func(c flow.Call) bool { return c.Node == e && c.Name == name && len(c.Args) > 0 }); i >= 0 {
+			return p.Calls[i], true
+		}
+	}
+	return flow.Call{}, false
+}
+
+// returnedTables returns the places where the script builds the tables that it returns.
+func (p *pass) returnedTables() map[luaparse.Span]bool {
+	sites := map[luaparse.Span]bool{}
+	p.eachReturned(func(_ luaparse.Node, v *flow.Value) {
+		if v.Has(flow.Table) && v.Origin.Is(flow.FromCode) {
+			sites[v.Origin.Span] = true
+		}
+	})
+	return sites
+}
+
+func lookupNode(l flow.Lookup) luaparse.Expr { return l.Node }

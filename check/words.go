@@ -20,6 +20,14 @@ func (p *pass) source(node luaparse.Node) string {
 // name returns a node's code for a message, or "this" if it is too long.
 func (p *pass) name(node luaparse.Node) string { return p.nameOr(node, "this") }
 
+// subject names the value of a use.
+func (p *pass) subject(u flow.Use) string {
+	if u.Inner {
+		return "an element of " + p.name(u.Node)
+	}
+	return p.name(u.Node)
+}
+
 // code returns a node's code for a hint, or "…" if it is too long.
 func (p *pass) code(node luaparse.Node) string { return p.nameOr(node, "…") }
 
@@ -51,6 +59,8 @@ func describe(kinds flow.Kinds) string {
 // when says when a cause arises, such as " when GET finds nothing".
 func when(cause *flow.Cause) string {
 	switch {
+	case cause.Source == flow.FromReply && cause.Command.Name() == "SET":
+		return " when SET does not write or finds no old value"
 	case cause.Source == flow.FromReply:
 		return " when " + cause.Command.Name() + " finds nothing"
 	case cause.Param != nil && cause.Param.Variadic:

@@ -42,6 +42,7 @@ func (in *interpreter) arithmetic(node luaparse.Node, op luaparse.Op, left, righ
 	if b.single() && (op == luaparse.Plus || op == luaparse.Minus) {
 		v.Origin, v.Unbounded = a.Origin.part(Shifted), a.Unbounded
 	}
+	v.Lowest = takesLowest(op, a, b)
 	in.derive(v.normalize(), derivation{op: string(op)}, left, right)
 
 	switch {
@@ -49,11 +50,25 @@ func (in *interpreter) arithmetic(node luaparse.Node, op luaparse.Op, left, righ
 	case op == luaparse.Plus && b.single() && b.Min == 1:
 		v.link = &link{op: successorLink, a: a}
 	case op == luaparse.Modulo:
-		v.link = &link{op: moduloLink, a: left, b: right}
+		v.link, v.Origin = &link{op: moduloLink, a: left, b: right}, &Origin{Span: node.Range(), Name: Remainder}
 	case op == luaparse.Minus && b.link.is(moduloLink) && identical(a, b.link.a):
 		v.link, v.Fraction = &link{op: multipleLink, b: b.link.b}, b.link.b.Fraction
 	}
 	return v
+}
+
+// Remainder is the Name of the [Origin] of a % b.
+const Remainder = "this remainder"
+
+// takesLowest reports whether a op b really takes the lowest value of its range.
+func takesLowest(op luaparse.Op, a, b *Value) bool {
+	if op == luaparse.Plus || op == luaparse.Times {
+		if a.single() {
+			a, b = b, a
+		}
+		return a.Lowest && b.single() && (op == luaparse.Plus || b.Min > 0)
+	}
+	return op == luaparse.Minus && a.Lowest && b.single()
 }
 
 func calculate(op luaparse.Op, a, b float64) float64 {
@@ -112,6 +127,8 @@ func resultDivisor(op luaparse.Op, a, b *Value) float64 {
 		return 0
 	case op == luaparse.Plus, op == luaparse.Minus:
 		return gcd(da, db)
+	case op == luaparse.Times && b.link.is(successorLink) && identical(a, b.link.a):
+		return 2
 	case op == luaparse.Times && da*db < 1<<32:
 		return da * db
 	case op == luaparse.Times, op == luaparse.Power && b.Min >= 0, op == luaparse.Modulo && (b.Min > 0 || b.Max < 0):
@@ -125,6 +142,9 @@ func resultDivisor(op luaparse.Op, a, b *Value) float64 {
 // resultFraction returns the evidence that a op b can be a fraction.
 func resultFraction(node luaparse.Node, op luaparse.Op, a, b *Value) *Cause {
 	if op == luaparse.Divide {
+		if isStride(a, b) {
+			return nil
+		}
 		return codeCause(node, "this division", Frac)
 	}
 	// A score is mostly a whole number that the script itself stored.
@@ -132,6 +152,12 @@ func resultFraction(node luaparse.Node, op luaparse.Op, a, b *Value) *Cause {
 		return cause
 	}
 	return nil
+}
+
+// isStride reports whether a / b counts the records of a flat list, which divides evenly by design.
+func isStride(a, b *Value) bool {
+	const maxWidth = 8
+	return a.Kinds == Int && b.Kinds == Int && b.Min >= 1 && b.Max <= maxWidth && (!b.single() || a.Origin.IsInput() && a.Origin.Part != Element && a.Origin.Index == 0)
 }
 
 // resultSize returns the usual magnitude of a op b.
@@ -256,6 +282,9 @@ func (in *interpreter) concat(node luaparse.Node, left, right *Value) *Value {
 	v := text(a.Text, false)
 	if a.Exact && len(a.Text)+len(b.Text) <= maxText {
 		v = text(a.Text+b.Text, b.Exact)
+	}
+	if a.Time == (Time{time.Second, Instant}) && b.Time.Unit == time.Microsecond {
+		v.measuring(time.Microsecond, true) // the two halves of TIME, written side by side
 	}
 	v.Origin = &Origin{Span: node.Range(), Source: FromConcat}
 	for _, o := range [...]*Origin{left.Origin, right.Origin} {

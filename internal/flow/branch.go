@@ -63,7 +63,7 @@ func (in *interpreter) runLive(f func() list) list {
 // take follows one side of a condition.
 func (in *interpreter) take(cond *Value, holds bool) {
 	in.clock++
-	in.path, in.tested = &step{in.path, cond, holds}, in.clock
+	in.path, in.tested = &step{in.path, cond, holds, in.clock}, in.clock
 	in.assume(cond, holds)
 }
 

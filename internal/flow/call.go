@@ -13,7 +13,9 @@ const maxCallDepth = 32
 type closure struct {
 	node     *luaparse.Function
 	upvalues []*cell
-	escaped  bool // code that the pass does not follow may call it
+
+	escaped   bool // code that the pass does not follow may call it
+	unsettled bool // see unsettle
 }
 
 // A frame is one run of a function, or of the script itself.
@@ -61,6 +63,26 @@ func (f *closure) escape() {
 	if !f.escaped {
 		f.escaped = true
 		f.release((*Value).escape)
+	}
+}
+
+// unsettle stops tracking what a run of f may change. Calls of f are still followed.
+func (f *closure) unsettle() {
+	if !f.unsettled {
+		f.unsettled = true
+		f.release((*Value).unsettle)
+	}
+}
+
+// unsettle stops tracking the table v, or what a run of the function v may change.
+func (v *Value) unsettle() {
+	switch {
+	case v.Has(Table):
+		v.escape()
+	case v.refs != nil:
+		for _, f := range v.refs.functions {
+			f.unsettle()
+		}
 	}
 }
 
@@ -118,6 +140,7 @@ func (in *interpreter) callAny(functions []*closure, args list) list {
 func (in *interpreter) callUnknown(args list) list {
 	for _, v := range args.values {
 		v.escape()
+		in.trust(v) // the function may be the test for it
 	}
 	args.rest.escape()
 	in.epoch++
@@ -183,13 +206,11 @@ func (in *interpreter) run(f *closure, args list, callee frame, reentered bool) 
 // protectedCall evaluates pcall(callee, args).
 func (in *interpreter) protectedCall(site callSite, callee *Value, args list) list {
 	// The function may stop anywhere, so what it changes is not known afterwards.
-	if callee.refs != nil {
-		for _, f := range callee.refs.functions {
-			f.release(func(v *Value) {
-				if v.Has(Table) {
-					v.escape()
-				}
-			})
+	scripted := callee.Library() == ""
+	if scripted {
+		callee.unsettle()
+		for _, v := range args.values {
+			v.unsettle()
 		}
 	}
 	return in.branch(in.coin(), func() list {
@@ -200,6 +221,9 @@ func (in *interpreter) protectedCall(site callSite, callee *Value, args list) li
 		results.values = slices.Concat([]*Value{trueValue}, results.values)
 		return results
 	}, func() list {
+		if scripted {
+			in.forgetKeys()
+		}
 		return list{values: []*Value{falseValue, in.unknown()}}
 	})
 }
@@ -214,11 +238,7 @@ func (in *interpreter) runUnfollowed() {
 		}
 		done[f.node] = true
 		unused := !f.escaped
-		f.release(func(v *Value) {
-			if v.Has(Table) {
-				v.escape()
-			}
-		})
+		f.unsettle()
 		start := in.mark()
 		in.set(in.resp3, in.everResp3)
 		in.run(f, unknownList(), frame{unused: unused}, false)

@@ -54,6 +54,9 @@ func (in *interpreter) runCommand(site callSite, args list, caught bool) list {
 	succeed := func() *Value {
 		in.checkKeyTypes(c)
 		reply := in.reply(c, origin)
+		if c.key != nil && countsElements(c.Name()) {
+			c.key.size = reply
+		}
 		in.applyEffect(c)
 		if c.Command != nil && c.Command.Write {
 			w := &write{Write: Write{c, reply}, previous: in.writes}

@@ -63,6 +63,15 @@ func joinAll(v *Value, values []*Value) *Value {
 	return v
 }
 
+// Aligned reports whether the table ends with a whole round of Each.
+func (t *Contents) Aligned() bool { return t.phase == 0 }
+
+// holed reports whether some position before the last may be empty, so that the table has no one length.
+// The inputs that a script lists are taken to be there.
+func (t *Contents) holed() bool {
+	return slices.ContainsFunc(t.Items, func(v *Value) bool { return v.Has(Nil) && !v.Origin.IsInput() })
+}
+
 // exact reports whether the table has just its Items.
 func (t *Contents) exact() bool {
 	return len(t.Each) == 0 && t.Len.single() && int(t.Len.Min) == len(t.Items)

@@ -14,7 +14,7 @@ const maxWrites = 16
 
 // finish ends the script with the given values.
 func (in *interpreter) finish(node luaparse.Node, values list) {
-	in.end(Return{Node: node, Value: values.at(0), Extra: len(values.values) > 1 || values.rest != nil, From: values.from})
+	in.end(Return{Node: node, Value: values.at(0), Values: len(values.values), More: values.rest != nil, From: values.from})
 }
 
 // raise ends the current path with an error.

@@ -44,7 +44,11 @@ func (in *interpreter) evalNode(e luaparse.Expr) *Value {
 	case *luaparse.Binary:
 		return in.binary(e)
 	default:
-		return in.now(in.pick(in.evalAll(e), 0))
+		values := in.evalAll(e)
+		if values.several() {
+			in.adjust(e, values, Truncated)
+		}
+		return in.now(in.pick(values, 0))
 	}
 }
 
@@ -56,7 +60,12 @@ func (in *interpreter) read(name *luaparse.Name) *Value {
 	if variable == nil || variable.escaped {
 		return in.unknown()
 	}
-	return in.now(variable.value)
+	v := in.now(variable.value)
+	if v.Lowest && in.tested > v.born() {
+		v = v.clone()
+		v.Lowest = false // the test may have ruled that value out
+	}
+	return v
 }
 
 func (in *interpreter) unary(e *luaparse.Unary) *Value {
@@ -73,7 +82,7 @@ func (in *interpreter) unary(e *luaparse.Unary) *Value {
 func (in *interpreter) binary(e *luaparse.Binary) *Value {
 	switch e.Op {
 	case luaparse.And:
-		return in.logical(e.Op, in.test(e.Left), func() *Value { return in.eval(e.Right) })
+		return in.and(e)
 	case luaparse.Or:
 		left := in.eval(e.Left)
 		if !isLogical(e.Left) {
@@ -95,6 +104,17 @@ func (in *interpreter) binary(e *luaparse.Binary) *Value {
 	}
 	record(in, &in.result.Operations, Operation{e, left, right, v})
 	return in.now(v)
+}
+
+// and evaluates "a and b" for its value, which is false if a is a comparison that fails.
+func (in *interpreter) and(e *luaparse.Binary) *Value {
+	left := in.test(e.Left)
+	v := in.logical(e.Op, left, func() *Value { return in.eval(e.Right) })
+	if left.Kinds == Boolean && v.Has(Scalar) && !v.Has(True) && v.Absent == nil {
+		v = v.clone()
+		v.Absent = codeCause(e, "this and", False)
+	}
+	return v
 }
 
 // operand returns v with its Cases if it can be a string as well as a number.
@@ -149,8 +169,8 @@ func (in *interpreter) recordTest(e luaparse.Expr, v *Value) {
 // that is, as the script gets no further with the rest.
 func (in *interpreter) need(node luaparse.Expr, v *Value, kinds Kinds, by string) *Value {
 	fits := v.Kinds&^kinds == 0
-	if !in.frame.protected && (!fits || v.Has(Scalar) && v.Origin != nil || v.Magnitude() >= presentUnixTime) {
-		record(in, &in.result.Uses, Use{node, in.settle(in.now(v)), kinds, by})
+	if !in.frame.protected && (!fits || v.Has(Scalar|Error) && v.Origin != nil || v.Magnitude() >= presentUnixTime || by == Arithmetic && v.Spells == Nil) {
+		record(in, &in.result.Uses, Use{Node: node, Value: in.settle(v), Needs: kinds, By: by})
 	}
 	if fits {
 		return v

@@ -39,10 +39,10 @@ type interpreter struct {
 
 	keysTable, argvTable *Value
 	keys                 map[identity]*key
-	keyList              []*key          // the values of keys, oldest first
-	resp3                *cell           // whether redis.setresp(3) is in force
-	everResp3            *Value          // whether it can be, at some point
-	patched              bool            // the script has assigned to a library
+	keyList              []*key // the values of keys, oldest first
+	resp3                *cell  // whether redis.setresp(3) is in force
+	everResp3            *Value // whether it can be, at some point
+	patched              bool   // the script has assigned to a library
 	derived              map[derivation]*symbol
 	epoch                int // changes whenever a table that is not tracked may have changed
 
@@ -75,7 +75,7 @@ func Analyze(chunk *luaparse.Chunk, header *luaparse.Header, servers redisspec.S
 	if in.exhausted() {
 		// Rules judge these over all of their runs, and some runs are missing.
 		in.result.Tests, in.result.Operations = nil, nil
-		in.result.Partial = true
+		in.result.Partial, in.result.Exhausted = true, true
 	}
 	return &in.result
 }

@@ -1,6 +1,10 @@
 package flow
 
-import "github.com/luagen/luagen/internal/redisspec"
+import (
+	"slices"
+
+	"github.com/luagen/luagen/internal/redisspec"
+)
 
 // A key is what is known of one Redis key.
 type key struct {
@@ -8,6 +12,7 @@ type key struct {
 	kind    *cell // the name of its type, with the command that implied it as Origin
 	members []member
 	born    int
+	size    *Value // the latest count of its elements; nil if the script has not asked
 }
 
 // A member is a field of a hash, or a member of a set or a sorted set.
@@ -29,7 +34,8 @@ func (in *interpreter) key(v *Value) *key {
 	k := in.keys[v.identity()]
 	if k == nil {
 		// A name that was read from Redis is mostly that of a key that the application keeps with it.
-		listed := v.Origin != nil && v.Origin.Command != nil
+		// So is one that the script builds after it has found something.
+		listed := v.Origin != nil && v.Origin.Command != nil || v.Origin.Is(FromConcat) && in.vouched > 0
 		k = &key{born: v.born(), kind: &cell{kind: keyCell, born: v.born(), value: anyKeyType}}
 		k.exists = k.newFact(&Cause{Origin: &Origin{Source: FromKeys}, Kind: False, Rare: listed})
 		in.keys[v.identity()] = k
@@ -51,6 +57,19 @@ func (in *interpreter) keyFact(c *cell) *Value {
 		return in.coin()
 	}
 	return in.now(c.value)
+}
+
+// countsElements reports whether a command's reply is the size of its key, or of a part of it.
+func countsElements(command string) bool {
+	return slices.Contains([]string{"LLEN", "HLEN", "SCARD", "ZCARD", "XLEN", "ZCOUNT", "ZLEXCOUNT"}, command)
+}
+
+// counted returns what the latest count of a key's elements can be here, or nil if there is none.
+func (in *interpreter) counted(k *key) *Value {
+	if k.size == nil {
+		return nil
+	}
+	return in.now(k.size)
 }
 
 // member returns the cell that says whether a key has a member.
@@ -90,8 +109,14 @@ func (in *interpreter) checkKeyTypes(c *Command) {
 			continue
 		}
 		known, exists := in.keyFact(k.kind), in.keyFact(k.exists)
-		if known.Exact && known.Text != want && known.Origin != nil && !exists.falsy() {
-			c.Clash = &Clash{known.Origin.Command, known.Text, i, exists.truthy()}
+		taken := known
+		if l := known.link; l.is(choiceLink) && l.a.Exact != l.b.Exact {
+			if taken = l.a; l.b.Exact {
+				taken = l.b
+			}
+		}
+		if taken.Exact && taken.Text != want && taken.Origin != nil && !exists.falsy() {
+			c.Clash = &Clash{With: taken.Origin.Command, Type: taken.Text, Arg: i, Exists: exists.truthy(), Maybe: taken != known}
 		}
 		if !known.Exact || known.Text != want {
 			in.setKeyType(k, want, c)

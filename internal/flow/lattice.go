@@ -8,14 +8,14 @@ import (
 
 // join returns a new value that holds all that a or b can be. Either may be nil.
 func join(a, b *Value) *Value {
-	if a == nil || a.Kinds == 0 {
+	if a == nil || a.Kinds == 0 && b != nil {
 		a, b = b, a
 	}
 	if a == nil {
 		return nil
 	}
 	v := a.clone()
-	v.symbol, v.link, v.First = nil, nil, false
+	v.symbol, v.link, v.Lowest, v.toss = nil, nil, false, false
 	if b == nil || b.Kinds == 0 {
 		return v
 	}

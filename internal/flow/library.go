@@ -190,7 +190,7 @@ func init() {
 		"type":     {run: libraryCall.typeOf},
 		"unpack":   {needs: aTable, run: libraryCall.unpack},
 
-		"table.concat": {needs: aTable, gives: String},
+		"table.concat": {needs: aTable, run: libraryCall.concatElements},
 		"table.getn":   {needs: aTable, run: libraryCall.count},
 		"table.insert": {needs: aTable, run: libraryCall.insert},
 		"table.maxn":   {needs: aTable, gives: Number},
@@ -221,7 +221,7 @@ func init() {
 		"string.reverse": {needs: aScalar, gives: String},
 		"string.sub":     {needs: aText, gives: String},
 		"string.upper":   {needs: aScalar, run: libraryCall.changeCase},
-		matchIterator:    {run: libraryCall.match},
+		matchIterator:    {run: libraryCall.captures},
 
 		"bit.tohex":       {needs: aScalar, gives: String},
 		"cjson.decode":    {needs: aScalar, gives: jsonKinds},

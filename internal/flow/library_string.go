@@ -13,13 +13,29 @@ func (c libraryCall) bytes() list {
 }
 
 func (c libraryCall) find() list {
-	l := c.match()
-	l.values = []*Value{c.fresh(between(Int|Nil, 1, inf)), c.fresh(between(Int|Nil, 0, inf))}
+	l := c.captures()
+	l.values = []*Value{c.give(between(Int|Nil, 1, inf)).at(0), c.give(between(Int|Nil, 0, inf)).at(0)}
 	return l
 }
 
-// match gives captures: strings, or positions where the pattern has "()".
+// match gives as many values as the pattern has captures, or nil.
 func (c libraryCall) match() list {
+	l := c.captures()
+	pattern, ok := c.arg(1).Literal()
+	if !ok || strings.ContainsAny(pattern, "[") && strings.Count(pattern, "(") > 1 || strings.Contains(pattern, "%b") {
+		return l
+	}
+	n := strings.Count(strings.NewReplacer("%%", "", "%(", "").Replace(pattern), "(")
+	values := make([]*Value, min(max(n, 1), maxEntries))
+	found := c.coin()
+	for i := range values {
+		values[i] = c.choice(found, c.fresh(l.rest.clone()), nilValue)
+	}
+	return list{values: values}
+}
+
+// captures gives any number of strings, or positions where the pattern has "()".
+func (c libraryCall) captures() list {
 	capture := ofKinds(Scalar &^ Frac)
 	if pattern, ok := c.arg(1).Literal(); ok && !strings.Contains(pattern, "()") {
 		capture = ofKinds(String)

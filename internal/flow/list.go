@@ -32,6 +32,9 @@ func (l list) at(i int) *Value {
 	return join(l.rest, absent(Nil, l.more.Absent))
 }
 
+// several reports whether the list can have more than one value.
+func (l list) several() bool { return len(l.values) > 1 || l.rest != nil }
+
 // after returns the list without its first n values.
 func (l list) after(n int) list {
 	if n <= len(l.values) {
@@ -87,21 +90,12 @@ func (in *interpreter) evalList(exprs []luaparse.Expr) list {
 	}
 	values := make([]*Value, 0, len(exprs))
 	for _, e := range exprs[:last] {
-		call, ok := e.(*luaparse.Call)
-		if !ok {
-			values = append(values, in.eval(e))
-			continue
-		}
-		results := in.call(call)
-		if len(results.values) > 1 || results.rest != nil {
-			in.adjust(e, results, Truncated)
-		}
-		values = append(values, in.pick(results, 0))
+		values = append(values, in.eval(e))
 	}
 	switch e := exprs[last].(type) {
 	case *luaparse.Call, *luaparse.Vararg:
 		tail := in.evalAll(e)
-		tail.values = append(values, tail.values...)
+		tail.values, tail.from = append(values, tail.values...), nil
 		return tail
 	default:
 		return list{values: append(values, in.eval(e))}

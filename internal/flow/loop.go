@@ -64,7 +64,7 @@ func (in *interpreter) numericFor(s *luaparse.NumericFor) {
 	}
 	l.bind = func() {
 		counter := between(kinds, in.now(low).Min, in.now(high).Max)
-		counter.First = step.Min > 0 && from.single()
+		counter.Lowest = low.single() && (step.Min > 0 || step.single() && step.Min == -1)
 		in.declare(s.Name, in.fresh(counter))
 	}
 	in.loopIf(entered, l)
@@ -174,12 +174,13 @@ func (in *interpreter) loopIf(entered *Value, l loop) {
 		l.count = in.settle(l.count)
 	}
 	record(in, &in.result.Loops, Loop{l.node, l.count})
+	start := in.mark()
+	defer in.excuseRewritten(start)
 	if entered.truthy() {
 		in.iterate(l)
 		return
 	}
 
-	start := in.mark()
 	if in.take(entered, true); !in.dead {
 		in.iterate(l)
 	}
@@ -187,30 +188,10 @@ func (in *interpreter) loopIf(entered *Value, l loop) {
 	from := in.clock
 	in.take(entered, false)
 	if l.count == nil || l.count.Absent == nil {
-		in.excuse(start, &ran)
+		in.excuseSkipping(start, &ran)
 	}
 	skipped := in.leave(start, from, list{})
 	in.merge(start, entered, &ran, &skipped)
-}
-
-// excuse drops the evidence that what a loop sets can be left unset, since nothing suggests that the loop is ever skipped.
-func (in *interpreter) excuse(start mark, ran *outcome) {
-	excused := func(v *Value) *Value {
-		if v.Absent != nil && v.Absent.Source == FromCode {
-			v = v.clone()
-			v.Absent = nil
-		}
-		return v
-	}
-	for _, c := range ran.changes {
-		switch {
-		case c.cell.born > start.clock:
-		case c.cell.kind == variableCell:
-			in.set(c.cell, excused(c.cell.value))
-		case c.cell.kind == tableCell:
-			in.set(c.cell, holding(c.cell.value.Table.mapped(excused)))
-		}
-	}
 }
 
 // iterate runs a loop's body until the state at its start covers every run. Only the last pass is recorded.
@@ -228,7 +209,7 @@ func (in *interpreter) iterate(l loop) {
 		head, seen, returns := in.breaks.start, in.result, len(in.frame.returns.outcomes)
 
 		// Which run leaves the loop is not known, whatever the conditions on the way.
-		in.path = &step{in.path, in.coin(), true}
+		in.path = &step{in.path, in.coin(), true, in.clock}
 		if l.bind != nil {
 			l.bind()
 		}

@@ -96,24 +96,6 @@ func restrict(side, whole *Value) *Value {
 	return v
 }
 
-// settle is now, and also weakens evidence that the script may have dealt with in a way the pass cannot see.
-// A test of one reply often guards others that are written with it, and a flag often guards a variable.
-func (in *interpreter) settle(v *Value) *Value {
-	v = in.now(v)
-	if v.Absent == nil || v.Absent.Rare || v.symbol == nil || v.single() {
-		return v
-	}
-	guarded := in.vouched
-	if v.Absent.Source == FromCode {
-		guarded = in.tested
-	}
-	if guarded > v.born() {
-		v = v.clone()
-		v.Absent = v.Absent.rare()
-	}
-	return v
-}
-
 // A filter returns the part of a value that passes some test.
 type filter func(*Value) *Value
 
@@ -191,26 +173,4 @@ func (in *interpreter) sift(v *Value, keep filter, depth int) *Value {
 	sifted := restrict(join(keptA, keptB), kept)
 	sifted.symbol, sifted.link = v.symbol, &link{choiceLink, v.link.when, keptA, keptB}
 	return sifted
-}
-
-// trust drops the evidence that v can be absent, and that of the key it tells about.
-func (in *interpreter) trust(v *Value) {
-	v = in.now(v)
-	if v.link.is(choiceLink) && v.link.when.Absent != nil {
-		in.trust(v.link.when)
-	}
-	if v.Absent != nil && v.symbol != nil {
-		v = v.clone()
-		v.Absent, v.trusted = nil, true
-		in.set(v.symbol, v)
-	}
-}
-
-// limit drops the evidence that the length v is unbounded.
-func (in *interpreter) limit(v *Value) {
-	if v = in.now(v); v.Unbounded != nil && v.symbol != nil {
-		v = v.clone()
-		v.Unbounded, v.capped = nil, true
-		in.set(v.symbol, v)
-	}
 }

@@ -63,7 +63,7 @@ var grammar = map[string][]string{
 		"if %cond then %return end", "if %cond then %block %return end", "pcall(function() %block assert(%cond) %block end)",
 		"for i = 1, math.min(%num, 12) do %nvar = i %loop end", "for i = 3, 1, -1 do %nvar = %nvar + i %loop end",
 		"for _, e in ipairs({unpack(%list)}) do %var = e %loop end", "for k, e in pairs({x = %any, y = 1}) do %var = %key > 2 and k or e end",
-		"do local n = 0 while n < 3 and %cond do n = n + 1 %loop end end", "do local n = 0 repeat n = n + 1 %block until n > 2 or %cond end",
+		"do local j = 0 while j < 3 and %cond do j = j + 1 %nvar = j %loop end end", "do local j = 0 repeat j = j + 1 %block until j > 2 or %cond end",
 		"for _, e in ipairs({unpack(%list)}) do if type(e) == 'table' then e.x = %num %var = e.x end end",
 	},
 	"block":  {"%stmt", "%stmt %stmt"},

@@ -21,22 +21,35 @@ func (in *interpreter) reply(c *Command, origin *Origin) *Value {
 		return r.unknownReply()
 	case c.Name() == "MGET" && c.Rest == nil:
 		return r.perKey(existing)
+	case c.Rest != nil && c.Rest.Origin != nil && c.Rest.Origin.Command != nil && c.key == nil:
+		return r.value(existing, ordinary.rare()) // keys that Redis itself has listed mostly exist
 	case c.key == nil || existing == missing:
 		return r.value(existing, ordinary)
 	}
 
 	exists := in.keyFact(c.key.exists)
 	noKey := r.because(exists)
+	noMember := ordinary.rare()
+	size := in.counted(c.key)
+	switch {
+	case existing.Kinds&^(redisspec.False|redisspec.Nil) == 0:
+		noMember = ordinary // SET with NX
+	case size != nil && (size.Min > 0 || in.loopCount != nil && in.tested > size.born()):
+		noKey, noMember = nil, nil
+	}
 	members := c.args(redisspec.Member)
 	if existing.Kinds != redisspec.Array || missing.Kinds != redisspec.Array {
-		found := r.value(existing, ordinary.rare())
+		found := r.value(existing, noMember)
 		if len(members) == 1 && !c.Command.Write {
 			found = r.ifMember(members[0], found)
 		}
 		return in.choice(exists, found, r.value(missing, noKey))
 	}
 
-	found := r.contents(existing, ordinary.rare())
+	found := r.contents(existing, noMember)
+	if size != nil && size.Unbounded == nil {
+		found.Len.Unbounded = nil
+	}
 	if len(members) == len(found.Items) && found.exact() && !c.Command.Write {
 		for i, member := range members {
 			found.Items[i] = r.ifMember(member, found.Items[i])
@@ -106,7 +119,7 @@ func (r replyMaker) ifMember(name, reply *Value) *Value {
 
 // value returns the values of a shape. cause is the evidence for one that is nil, false or empty.
 func (r replyMaker) value(s *redisspec.Shape, cause *Cause) *Value {
-	if s == nil || s.Kinds&(redisspec.Double|redisspec.Other) != 0 {
+	if s == nil {
 		return r.unknownReply()
 	}
 	v := &Value{Kinds: replyKinds(s.Kinds), Spells: Number | Nil, Min: -inf, Max: inf, Origin: r.origin}
@@ -125,11 +138,19 @@ func (r replyMaker) value(s *redisspec.Shape, cause *Cause) *Value {
 	if s.Text != "" && !v.Has(String) {
 		v.Text, v.Exact = s.Text, true
 	}
+	if countsElements(r.command.Name()) {
+		v.Unbounded = r.origin
+	}
 	if v.Has(Falsy) {
 		v.Absent = cause.as(v.Kinds & Falsy)
 	}
-	if v.Has(Table) {
-		v.refs = r.newTable(r.origin.Start, r.contents(s, cause.rare()), r.origin).refs
+	switch {
+	case s.Kinds&redisspec.Other != 0:
+	case s.Kinds&redisspec.Double != 0:
+		double := &Contents{Len: zero, Fields: []Field{{"double", r.fresh(ofKinds(Number))}}}
+		v.refs = r.newTable(r.origin.Start, double, r.origin).refs
+	case s.Kinds&redisspec.Array != 0:
+		v.refs = r.newTable(r.origin.Start, r.contents(s, cause), r.origin).refs
 	}
 	v.measuring(s.Unit, s.Instant).normalize()
 	if v.Kinds == Int && v.Min < 0 && isExpiry(r.command.Name()) {
@@ -158,7 +179,7 @@ func replyKinds(shape redisspec.Kinds) (kinds Kinds) {
 		kind  Kinds
 	}{
 		{redisspec.False, False}, {redisspec.Nil, Nil}, {redisspec.True, True}, {redisspec.Int, Int},
-		{redisspec.String, String}, {redisspec.Status, Status}, {redisspec.Array, Table},
+		{redisspec.String, String}, {redisspec.Status, Status}, {redisspec.Array | redisspec.Double | redisspec.Other, Table},
 	} {
 		if shape&k.shape != 0 {
 			kinds |= k.kind

@@ -20,6 +20,8 @@ type Result struct {
 
 	// Partial is set if some code that runs was not followed, so that the lists are not the whole story.
 	Partial bool
+	// Exhausted is set if the pass ran out of steps, so that even Returns may lack some.
+	Exhausted bool
 }
 
 // A Test is an expression whose truth decides something.
@@ -41,6 +43,7 @@ type Use struct {
 	Value *Value
 	Needs Kinds
 	By    string // one of the constants below, or the name of a library function
+	Inner bool   // Value stands for the elements of Node
 }
 
 // What a [Use] can be by, other than a library function.
@@ -98,6 +101,7 @@ type Clash struct {
 	Type   string
 	Arg    int  // the key, as an argument of the later command
 	Exists bool // the key certainly exists
+	Maybe  bool // the earlier command runs on some paths only
 }
 
 // Name returns the command's name, or "the command" if it is not known.
@@ -125,7 +129,7 @@ type Effect int
 // The effects.
 const (
 	Discarded Effect = iota // the call is a statement
-	Truncated               // the call is not last in a list, and only its first result is kept
+	Truncated               // only the first of several results is kept
 	Padded                  // a variable gets nil because there is no result for it
 )
 
@@ -139,7 +143,8 @@ type Loop struct {
 type Return struct {
 	Node   luaparse.Node // the return statement or the call of error; nil at the end of the script
 	Value  *Value        // with its Table and Cases, in depth
-	Extra  bool          // there are further values
+	Values int           // how many values there are
+	More   bool          // there may be any number of further ones
 	From   *Origin       // the library function that gave the values; may be nil
 	Raised bool          // Value is the argument of error
 	Writes []Write       // the write commands that ran on every path to here, latest first

@@ -9,6 +9,7 @@ type cell struct {
 	escaped  bool // unknown code may change it, so its value is not to be used
 	captured bool // a closure refers to this variable
 	summary  bool // this table stands for several
+	reply    bool // this table came from a command
 	site     int  // where this table was made, as an offset in the script
 
 	seen int // scratch, for listing each cell once
@@ -51,6 +52,7 @@ type step struct {
 	previous *step
 	cond     *Value
 	holds    bool
+	clock    int
 }
 
 type write struct {
@@ -86,7 +88,11 @@ func (s *state) fresh(v *Value) *Value {
 func (s *state) unknown() *Value { return s.fresh(anyValue.clone()) }
 
 // coin returns a boolean of which nothing is known.
-func (s *state) coin() *Value { return s.fresh(ofKinds(Boolean)) }
+func (s *state) coin() *Value {
+	v := ofKinds(Boolean)
+	v.toss = true
+	return s.fresh(v)
+}
 
 func (s *state) set(c *cell, v *Value) {
 	if c.value != v {

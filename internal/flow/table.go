@@ -3,6 +3,7 @@ package flow
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"github.com/luagen/luagen/luaparse"
 )
@@ -10,7 +11,7 @@ import (
 // newTable returns a table with the given contents, made at an offset of the script.
 func (in *interpreter) newTable(site int, t *Contents, origin *Origin) *Value {
 	table := in.newCell(tableCell, holding(t))
-	table.site = site
+	table.site, table.reply = site, origin.Is(FromReply)
 	v := ofKinds(Table)
 	v.Origin, v.refs = origin, &refs{tables: []*cell{table}}
 	return in.fresh(v)
@@ -170,7 +171,11 @@ func (in *interpreter) lookup(node luaparse.Expr, object, key *Value) *Value {
 	case identical(key, in.now(t.Len)) && !t.Sparse && t.Elements(0) != nil:
 		return in.ifFilled(t, one, own(t.mapped(in.now).Elements(0)))
 	}
-	return own(in.anyEntry(t, key))
+	v := own(in.anyEntry(t, key))
+	if key.Lowest && key.Min <= 0 && t.Other == nil && t.Len.Max > 0 && !v.single() {
+		v.Absent = codeCause(node, "this index, which goes down to "+strconv.FormatFloat(key.Min, 'f', -1, 64), Nil)
+	}
+	return v
 }
 
 // version identifies the state of a table's contents.

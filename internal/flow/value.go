@@ -39,8 +39,9 @@ type Value struct {
 	Kinds  Kinds
 	Spells Kinds // for a String, what tonumber can make of it: Int, Frac or Nil
 	Exact  bool  // Text is the whole text and not only its start
-	First  bool  // it is a loop's counter, whose first value is Min
+	Lowest bool  // it really takes the value Min at some point, as a loop's counter does
 
+	toss    bool // it is a boolean that stands for no value of the script
 	trusted bool // in a fact: the script has checked it, so Absent no longer applies
 	capped  bool // in a fact: the script has limited it, so Unbounded no longer applies
 

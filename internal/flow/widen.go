@@ -76,6 +76,7 @@ func (w *widening) value(old, next *Value) *Value {
 	if !v.Exact && v.Text != old.Text && old.Has(textual) {
 		v.Text = ""
 	}
+	v.Lowest = (old.single() || old.Lowest) && v.Min == old.Min
 	if old.Has(Scalar) && old.Size > 0 {
 		v.Size = old.Size
 	}

@@ -75,7 +75,7 @@ func Match(args []Arg, open bool, on Servers) Call {
 // findCommand returns the command that the first arguments name, or why there is none.
 // Both are nil if the name is uncertain or may be a module's.
 func findCommand(args []Arg, open bool, on Servers) (*Command, *Mistake) {
-	if len(args) == 0 || !args[0].Exact || strings.Contains(args[0].Text, ".") {
+	if len(args) == 0 || strings.Contains(args[0].Text, ".") || !args[0].Exact && !strings.Contains(args[0].Text, " ") {
 		return nil, nil
 	}
 	cmd := lookup(args[0].Text)
@@ -140,6 +140,9 @@ func (c *Call) subject() int {
 	}
 	return i
 }
+
+// KeysFollow reports whether the unknown tail of the call is a list that holds keys.
+func (c *Call) KeysFollow() bool { return c.moreKeys && !c.moreOptions }
 
 // A presence says whether a call has an option.
 type presence int

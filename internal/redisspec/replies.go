@@ -52,6 +52,9 @@ func (r *replier) reply() (existing, missing *Shape) {
 	case "GET", "GETDEL", "GETEX", "GETSET", "DUMP", "DIGEST", "OBJECT ENCODING", "LMOVE", "BLMOVE", "RPOPLPUSH", "BRPOPLPUSH":
 		return text, r.null()
 	case "HGET", "LINDEX", "ARGET":
+		if i, ok := r.arg(2).integer(); name == "LINDEX" && ok && (i == 0 || i == -1) {
+			return text, r.null()
+		}
 		return r.orNull(text), r.null()
 	case "PERSIST", "COPY", "MOVE", "DELEX", "DELIFEQ", "GETBIT", "SETBIT", "HEXISTS", "SISMEMBER", "SMOVE", "ARSEEK":
 		return zeroOrOne, zero

@@ -87,6 +87,32 @@ func luaReroute(ctx context.Context, c Client) {
 	}
 }
 
+// luaWithoutEvalRO holds the clients whose server has no EVALSHA_RO.
+var luaWithoutEvalRO sync.Map
+
+// luaRememberNoEvalRO remembers c for a while only: its server may be upgraded, or it may be closed.
+func luaRememberNoEvalRO(c Client) {
+	if luaLongLived(c) && !luaLacksEvalRO(c) {
+		luaWithoutEvalRO.Store(c, true)
+		time.AfterFunc(time.Minute, func() { luaWithoutEvalRO.Delete(c) })
+	}
+}
+
+func luaLacksEvalRO(c Client) (found bool) {
+	if luaLongLived(c) {
+		_, found = luaWithoutEvalRO.Load(c)
+	}
+	return found
+}
+
+func luaLongLived(c Client) bool {
+	switch c.(type) {
+	case *redis.Client, *redis.ClusterClient, *redis.Ring:
+		return true
+	}
+	return false
+}
+
 // ErrOutcomeUnknown is matched by the error of a call that may have reached the
 // server but got no reply. The script may or may not have run.
 var ErrOutcomeUnknown = errors.New("outcome unknown")
@@ -138,8 +164,12 @@ var (
 		`CLUSTERDOWN (?:The cluster is down|Hash slot not served)|MASTERDOWN Link with|NOREPLICAS Not enough good|` +
 		`READONLY (?:You can't write against|Can not run script)|max number of clients)`)
 	luaLastingRefusal = regexp.MustCompile(`^(?:NOSCRIPT No matching script|(?:MOVED|ASK) \d+ \S*:\d+$|CROSSSLOT Keys in|` +
-		`NOPERM .*(?i:no permissions)|NOAUTH Authentication|BUSY \w+ is busy running|OOM (?:command not|allow-oom)|` +
-		`MISCONF |EXECABORT Transaction|redis: transaction failed|Can not (?:run|execute a) script|unknown command .(?i:eval))`)
+		`NOPERM .*(?i:no permissions)|NOAUTH Authentication|WRONGPASS invalid|BUSY \w+ is busy running|` +
+		`OOM (?:command not|allow-oom)|MISCONF |EXECABORT Transaction|redis: transaction failed|` +
+		`Can not (?:run|execute a) script|unknown command .(?i:eval))`)
+
+	// A server that refuses MULTI still runs the commands after it, one by one.
+	luaMultiRefusal = regexp.MustCompile(`^(?:NOPERM .* run the|ERR unknown command) .multi\b`)
 )
 
 // luaParseError returns the bare message of an error reply and the line of the source that it names, or 0.
@@ -174,6 +204,13 @@ func luaRefused(err error) bool {
 		return strings.HasPrefix(message, "READONLY You can't write against")
 	}
 	return luaPassingRefusal.MatchString(message) || luaLastingRefusal.MatchString(message)
+}
+
+// luaUnconnected reports whether err shows that there was no connection to write to.
+// Only that tells with an AutoPipeliner, which marshals a call early to learn its size.
+func luaUnconnected(err error) bool {
+	var op *net.OpError
+	return errors.As(err, &op) && op.Op == "dial" || errors.Is(err, redis.ErrPoolTimeout) || errors.Is(err, redis.ErrPoolExhausted)
 }
 
 func luaSpreadError(keys []any, cause error) error {
@@ -284,13 +321,14 @@ func (c *luaCall) SetErr(err error) {
 	if errors.Is(err, redis.Nil) {
 		err = nil
 	}
+	first := c.failure == nil
 	c.failure = err
 	switch {
 	case c.state == luaNotRun:
 	case err == nil:
 		c.state = luaRan
-	case strings.Contains(err.Error(), "'multi'"): // MULTI was refused, not what came after it
-	case luaRefused(err):
+	case luaMultiRefusal.MatchString(err.Error()):
+	case luaRefused(err), first && luaUnconnected(err):
 		c.state = luaNotRun
 	case luaIsReply(err):
 		c.state = luaRan
@@ -298,7 +336,7 @@ func (c *luaCall) SetErr(err error) {
 }
 
 // A luaPayload is the argument of a call that holds the script's SHA or source.
-// go-redis marshals it as it writes the call, so it knows whether the call left.
+// go-redis marshals it as it writes the call, so it knows whether the call may have left.
 type luaPayload luaCall
 
 func (p *luaPayload) String() string {
@@ -413,12 +451,16 @@ func (c *luaCall) attempt(ctx context.Context, client Client) {
 	if c.failure != nil {
 		return
 	}
+	params := append(make([]any, 0, len(c.argSpace)), c.params()...)
 	err := client.Process(ctx, c)
 	if err == nil {
 		err = c.Err() // an asynchronous AutoPipeliner waits here
 	}
 	if c.failure == nil {
 		c.SetErr(err)
+	}
+	if c.failure != nil {
+		copy(c.params(), params) // a hook that prefixes keys must not do so twice
 	}
 }
 
@@ -433,32 +475,11 @@ func (c *luaCall) adapt(client Client) bool {
 		c.setCommand(true, c.readOnly)
 	case c.readOnly && redis.HasErrorPrefix(c.failure, "unknown command"):
 		c.setCommand(c.withSource, false)
-		if luaLongLived(client) {
-			luaWithoutEvalRO.Store(client, true)
-		}
+		luaRememberNoEvalRO(client)
 	default:
 		return false
 	}
 	return true
-}
-
-// luaWithoutEvalRO holds the clients whose server has no EVALSHA_RO.
-var luaWithoutEvalRO sync.Map
-
-func luaLacksEvalRO(c Client) bool {
-	if !luaLongLived(c) {
-		return false
-	}
-	_, found := luaWithoutEvalRO.Load(c)
-	return found
-}
-
-func luaLongLived(c Client) bool {
-	switch c.(type) {
-	case *redis.Client, *redis.ClusterClient, *redis.Ring:
-		return true
-	}
-	return false
 }
 
 // prepareRetry reports whether a call that the script did not answer is to be
@@ -472,8 +493,12 @@ func (c *luaCall) prepareRetry(ctx context.Context, client Client, retry int) bo
 	if retry >= retries || c.state == luaSent && !c.script.readOnly && !c.script.idempotent {
 		return false
 	}
+	pause := longest
+	if doubled := shortest << (retry + 1); retry < 16 && doubled < longest {
+		pause = doubled
+	}
 	select {
-	case <-time.After(min(shortest+rand.N(shortest<<min(retry+1, 16)+1), longest)):
+	case <-time.After(pause - rand.N(pause/2+1)):
 		return true
 	case <-ctx.Done():
 		if !errors.Is(c.failure, ctx.Err()) {

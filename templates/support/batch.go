@@ -5,29 +5,24 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/redis/go-redis/v9"
 )
 
 // A Batch sends script calls and ordinary commands in order, in one round trip
-// to each server. Its calls are never retried. It is empty again after Exec, and
-// is not safe for concurrent use.
+// to each server. Nothing in it is sent again after a lost reply. It is empty
+// again after Exec, and is not safe for concurrent use.
 type Batch struct {
 	client  Client
 	pipe    redis.Pipeliner
 	tx      bool
-	uses    map[*luaScript]int // how often each script is in pipe; nil if every call carries its source
-	refused error              // that of the first call that could not be queued
+	refused error // that of the first call that could not be queued
 }
 
 // NewBatch returns an empty batch. Other clients' commands may run between its own.
 func NewBatch(c Client) *Batch {
-	b := &Batch{client: luaUnwrap(c), pipe: c.Pipeline()}
-	switch b.client.(type) {
-	case *redis.Client, *redis.Conn, *redis.Tx: // one server gets the whole batch
-		b.uses = map[*luaScript]int{}
-	}
-	return b
+	return &Batch{client: luaUnwrap(c), pipe: c.Pipeline()}
 }
 
 // NewTxBatch returns an empty batch that runs between MULTI and EXEC. If one of
@@ -39,33 +34,17 @@ func NewTxBatch(c Client) *Batch {
 // Pipeliner returns the pipeline behind b, for adding ordinary commands.
 func (b *Batch) Pipeliner() redis.Pipeliner { return b.pipe }
 
-// add queues a call. A batch brings its scripts along, because sending a call
-// again after NOSCRIPT would change the order.
+// add queues a call with its source, because sending it again after NOSCRIPT would change the order.
 func (b *Batch) add(call *luaCall) *luaCall {
 	if !call.check(b.client) {
 		b.refused = cmp.Or(b.refused, call.err())
 		return call
 	}
-	ctx := context.Background() // queueing does not use it
-	if b.pipe.Len() == 0 {
-		clear(b.uses)
-	}
-	uses := b.uses[call.script]
-	if uses == 1 {
-		// The first call's EVAL has cached the script, unless it was refused.
-		_ = b.pipe.Process(ctx, luaPreload{redis.NewCmd(ctx, "script", "load", call.script.source)})
-	}
-	if b.uses != nil && uses < 2 {
-		b.uses[call.script]++
-	}
-	call.setCommand(uses == 0, false)
+	call.setCommand(true, false)
 	call.failure = luaNotExecuted{}
-	_ = b.pipe.Process(ctx, call)
+	_ = b.pipe.Process(context.Background(), call) // it only queues
 	return call
 }
-
-// A luaPreload is a SCRIPT LOAD whose failure shows, if it matters, in the calls after it.
-type luaPreload struct{ *redis.Cmd }
 
 // luaNotExecuted is the failure of every call in a batch until Exec.
 type luaNotExecuted struct{}
@@ -76,9 +55,9 @@ func (luaNotExecuted) Error() string { return "no result yet: call Exec on the b
 // call has one, and otherwise the first error. Each call and command also has a
 // result of its own, whatever happened to the others.
 func (b *Batch) Exec(ctx context.Context) error {
-	first := b.refused
+	cmds, first := slices.Clone(b.pipe.Cmds()), b.refused
+	b.pipe.Discard()
 	b.refused = nil
-	cmds := b.pipe.Cmds()
 	err := ctx.Err()
 	if b.tx {
 		err = cmp.Or(err, first, luaCheckShards(b.client, luaKeys(cmds)))
@@ -87,33 +66,63 @@ func (b *Batch) Exec(ctx context.Context) error {
 		for _, cmd := range cmds {
 			cmd.SetErr(fmt.Errorf("batch not sent: %w", err))
 		}
-		b.pipe.Discard()
 		return err
 	}
 
+	b.queue(ctx, cmds)
 	err = luaExec(ctx, b.client, b.pipe)
 	if b.tx && redis.HasErrorPrefix(err, "CROSSSLOT Keys") {
 		return luaSpreadError(luaKeys(cmds), err)
 	}
 	for _, cmd := range cmds {
-		switch cmd := cmd.(type) {
-		case luaPreload:
-		case *luaCall:
-			if cmd.state == luaSent {
-				return cmd.err()
-			}
-			first = cmp.Or(first, cmd.err())
-		default:
-			if first == nil && !errors.Is(cmd.Err(), redis.Nil) {
-				first = cmd.Err()
-			}
+		switch call, isCall := cmd.(*luaCall); {
+		case isCall && call.state == luaSent:
+			return call.err()
+		case first != nil:
+		case isCall:
+			first = call.err()
+		case !errors.Is(cmd.Err(), redis.Nil):
+			first = cmd.Err()
 		}
 	}
-	if luaIsReply(err) { // some command's, so it has been weighed above
+	if first != nil || luaIsReply(err) { // a reply is some command's, and has been weighed above
 		return first
 	}
-	return cmp.Or(first, err)
+	return err
 }
+
+// queue fills the pipeline with cmds as they are to be sent.
+func (b *Batch) queue(ctx context.Context, cmds []redis.Cmder) {
+	together := b.tx // whether one server gets them all
+	switch b.client.(type) {
+	case *redis.Client, *redis.Conn, *redis.Tx:
+		together = true
+	}
+	// go-redis sends a server's commands again unless one of them forbids it, as a call does.
+	guarded := together && slices.ContainsFunc(cmds, func(cmd redis.Cmder) bool { return cmd.NoRetry() })
+	uses := map[*luaScript]int{}
+	for _, cmd := range cmds {
+		switch call, isCall := cmd.(*luaCall); {
+		case isCall && together && !b.tx: // later calls of a script can do without its source
+			n := uses[call.script]
+			uses[call.script] = n + 1
+			if n == 1 { // the first call has cached the script, unless it was refused
+				_ = b.pipe.Do(ctx, "script", "load", call.script.source)
+			}
+			call.setCommand(n == 0, false)
+		case !isCall && !guarded:
+			cmd = luaOnce{cmd}
+		case !isCall && cmd.Name() == "script": // it may be SCRIPT FLUSH
+			clear(uses)
+		}
+		_ = b.pipe.Process(ctx, cmd)
+	}
+}
+
+// A luaOnce is an ordinary command that go-redis must not send again.
+type luaOnce struct{ redis.Cmder }
+
+func (luaOnce) NoRetry() bool { return true }
 
 // luaKeys returns the keys of the calls among cmds.
 func luaKeys(cmds []redis.Cmder) (keys []any) {

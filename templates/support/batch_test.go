@@ -49,7 +49,9 @@ func TestBatchKeepsOrderWithAnyCache(t *testing.T) {
 
 			s.Do(t, "script", "flush")
 			b.Touch("discarded")
+			b.Touch("discarded")
 			b.Pipeliner().Discard()
+			b.Pipeliner().Del(t.Context(), "k")
 			b.Touch("k")
 			wantOK(t, b.Exec(t.Context()))
 		}
@@ -73,16 +75,32 @@ func TestBatchSurvivesEviction(t *testing.T) {
 	})
 }
 
-func TestTxBatchNeverMissesItsScript(t *testing.T) {
+func TestBatchSurvivesItsOwnFlush(t *testing.T) {
 	eachServer(t, func(t *testing.T, s *redistest.Server) {
-		b := NewTxBatch(s.Client(t))
+		c := s.Client(t)
+		for kind, open := range batchKinds {
+			b := open(c)
+			for range 3 {
+				b.add(scriptCount.call(1, kind))
+				b.Pipeliner().ScriptFlush(t.Context())
+			}
+			wantOK(t, b.Exec(t.Context()))
+			wantRuns(t, c, kind, 3)
+		}
+	})
+}
+
+func TestBatchSendsEachSourceTwiceAtMost(t *testing.T) {
+	c := redistest.StartAny(t).Client(t)
+	b, spy := NewBatch(c), spyOn(c)
+	for range 2 {
+		b.Pipeliner().Del(t.Context(), "k")
 		for range 3 {
-			b.add(scriptCount.call(1, "k"))
-			b.Pipeliner().Do(t.Context(), "script", "flush")
+			b.Touch("k")
 		}
 		wantOK(t, b.Exec(t.Context()))
-		wantRuns(t, s.Client(t), "k", 3)
-	})
+		spy.want(t, "eval evalsha evalsha")
+	}
 }
 
 func TestBatchCallsFailOneByOne(t *testing.T) {
@@ -177,6 +195,31 @@ func TestBatchIsNotRetried(t *testing.T) {
 				wantError(t, err, true)
 				wantRuns(t, admin, key, 2)
 			}
+		}
+	})
+}
+
+func TestOrdinaryCommandsAreNotRetried(t *testing.T) {
+	s := redistest.Start(t)
+	for name, open := range clientKinds {
+		b := NewBatch(open(t, s.Addr))
+		b.Pipeliner().Incr(t.Context(), name)
+		b.Pipeliner().Do(t.Context(), "quit")
+		b.Pipeliner().Get(t.Context(), name)
+		wantError(t, b.Exec(t.Context()), false)
+		wantRuns(t, s.Client(t), name, 1)
+	}
+}
+
+func TestRefusedMultiLeavesTheOutcomeUnknown(t *testing.T) {
+	eachServer(t, func(t *testing.T, s *redistest.Server) {
+		for _, c := range []*redis.Client{
+			restricted(t, s, "+@all", "-multi", "~*"),
+			s.Another(t, "--rename-command", "multi", "").Client(t),
+		} {
+			b := NewTxBatch(c)
+			b.add(scriptCount.call(1, "k"))
+			wantError(t, b.Exec(t.Context()), true, "multi")
 		}
 	})
 }

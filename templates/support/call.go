@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/redis/go-redis/v9"
 )
@@ -79,13 +78,14 @@ func (c *luaCall) SetErr(err error) {
 	if errors.Is(err, redis.Nil) {
 		err = nil
 	}
+	first := c.failure == nil
 	c.failure = err
 	switch {
 	case c.state == luaNotRun:
 	case err == nil:
 		c.state = luaRan
-	case strings.Contains(err.Error(), "'multi'"): // MULTI was refused, not what came after it
-	case luaRefused(err):
+	case luaMultiRefusal.MatchString(err.Error()):
+	case luaRefused(err), first && luaUnconnected(err):
 		c.state = luaNotRun
 	case luaIsReply(err):
 		c.state = luaRan
@@ -93,7 +93,7 @@ func (c *luaCall) SetErr(err error) {
 }
 
 // A luaPayload is the argument of a call that holds the script's SHA or source.
-// go-redis marshals it as it writes the call, so it knows whether the call left.
+// go-redis marshals it as it writes the call, so it knows whether the call may have left.
 type luaPayload luaCall
 
 func (p *luaPayload) String() string {

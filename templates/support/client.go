@@ -3,6 +3,7 @@ package support
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -72,4 +73,30 @@ func luaReroute(ctx context.Context, c Client) {
 	if cluster, ok := c.(interface{ ReloadState(context.Context) }); ok {
 		cluster.ReloadState(ctx)
 	}
+}
+
+// luaWithoutEvalRO holds the clients whose server has no EVALSHA_RO.
+var luaWithoutEvalRO sync.Map
+
+// luaRememberNoEvalRO remembers c for a while only: its server may be upgraded, or it may be closed.
+func luaRememberNoEvalRO(c Client) {
+	if luaLongLived(c) && !luaLacksEvalRO(c) {
+		luaWithoutEvalRO.Store(c, true)
+		time.AfterFunc(time.Minute, func() { luaWithoutEvalRO.Delete(c) })
+	}
+}
+
+func luaLacksEvalRO(c Client) (found bool) {
+	if luaLongLived(c) {
+		_, found = luaWithoutEvalRO.Load(c)
+	}
+	return found
+}
+
+func luaLongLived(c Client) bool {
+	switch c.(type) {
+	case *redis.Client, *redis.ClusterClient, *redis.Ring:
+		return true
+	}
+	return false
 }

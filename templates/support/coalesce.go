@@ -194,7 +194,7 @@ func (c *luaCoalescer) send(flight *luaFlight) {
 		ctx, cancel = context.WithDeadline(ctx, flight.deadline)
 		defer cancel()
 	}
-	for commands := c.fuse(flight.calls); len(commands) > 0; {
+	for commands := c.fuse(ctx, flight.calls); len(commands) > 0; {
 		c.roundTrip(ctx, commands)
 		var again []luaCommand
 		for _, cmd := range commands {

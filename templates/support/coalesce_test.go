@@ -131,53 +131,39 @@ func TestDeniedKeyAffectsOnlyItsCaller(t *testing.T) {
 	})
 }
 
-// A pause is a hook that holds each EVALSHA until it has sent to the channel and received from it.
-type pause chan struct{}
-
-func (pause) DialHook(next redis.DialHook) redis.DialHook { return next }
-
-func (pause) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
-	return next
-}
-
-func (p pause) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
-	return func(ctx context.Context, cmd redis.Cmder) error {
-		if cmd.Name() == "evalsha" {
-			p <- struct{}{}
-			<-p
-		}
-		return next(ctx, cmd)
-	}
-}
-
 func TestCancellingAffectsOnlyItsCaller(t *testing.T) {
 	c := redistest.Start(t).Client(t)
-	p := make(pause)
-	c.AddHook(p)
+	flying, resume := make(chan bool), make(chan bool)
+	c.AddHook(hook(func(cmd redis.Cmder) {
+		if cmd.Name() == "evalsha" {
+			flying <- true
+			<-resume
+		}
+	}))
 	g, script := gateOf(c), scriptOf("redis.call('incrby', KEYS[1], ARGV[1])")
 	early, cancelEarly := context.WithCancel(t.Context())
 	late, cancelLate := context.WithCancel(t.Context())
 	buffer := []byte("1")
 	waiting := g.start(early, t, script.call(1, "waiting", buffer))
-	flying := g.start(late, t, script.call(1, "flying", buffer))
+	leaving := g.start(late, t, script.call(1, "leaving", buffer))
 	staying := g.start(t.Context(), t, script.call(1, "staying", "1"))
 
 	cancelEarly()
 	wantError(t, waiting(), false, "context canceled")
 
 	go g.open()
-	<-p
+	<-flying
 	cancelLate()
-	err := flying()
+	err := leaving()
 	wantError(t, err, true)
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("%v does not wrap its cause", err)
 	}
 	buffer[0] = '9' // it is the caller's again
-	p <- struct{}{}
+	close(resume)
 
 	wantOK(t, staying())
-	for key, want := range map[string]int64{"waiting": 0, "flying": 1, "staying": 1} {
+	for key, want := range map[string]int64{"waiting": 0, "leaving": 1, "staying": 1} {
 		wantRuns(t, c, key, want)
 	}
 }

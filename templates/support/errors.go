@@ -3,6 +3,7 @@ package support
 import (
 	"errors"
 	"fmt"
+	"net"
 	"regexp"
 	"strconv"
 	"strings"
@@ -61,8 +62,12 @@ var (
 		`CLUSTERDOWN (?:The cluster is down|Hash slot not served)|MASTERDOWN Link with|NOREPLICAS Not enough good|` +
 		`READONLY (?:You can't write against|Can not run script)|max number of clients)`)
 	luaLastingRefusal = regexp.MustCompile(`^(?:NOSCRIPT No matching script|(?:MOVED|ASK) \d+ \S*:\d+$|CROSSSLOT Keys in|` +
-		`NOPERM .*(?i:no permissions)|NOAUTH Authentication|BUSY \w+ is busy running|OOM (?:command not|allow-oom)|` +
-		`MISCONF |EXECABORT Transaction|redis: transaction failed|Can not (?:run|execute a) script|unknown command .(?i:eval))`)
+		`NOPERM .*(?i:no permissions)|NOAUTH Authentication|WRONGPASS invalid|BUSY \w+ is busy running|` +
+		`OOM (?:command not|allow-oom)|MISCONF |EXECABORT Transaction|redis: transaction failed|` +
+		`Can not (?:run|execute a) script|unknown command .(?i:eval))`)
+
+	// A server that refuses MULTI still runs the commands after it, one by one.
+	luaMultiRefusal = regexp.MustCompile(`^(?:NOPERM .* run the|ERR unknown command) .multi\b`)
 )
 
 // luaParseError returns the bare message of an error reply and the line of the source that it names, or 0.
@@ -97,6 +102,13 @@ func luaRefused(err error) bool {
 		return strings.HasPrefix(message, "READONLY You can't write against")
 	}
 	return luaPassingRefusal.MatchString(message) || luaLastingRefusal.MatchString(message)
+}
+
+// luaUnconnected reports whether err shows that there was no connection to write to.
+// Only that tells with an AutoPipeliner, which marshals a call early to learn its size.
+func luaUnconnected(err error) bool {
+	var op *net.OpError
+	return errors.As(err, &op) && op.Op == "dial" || errors.Is(err, redis.ErrPoolTimeout) || errors.Is(err, redis.ErrPoolExhausted)
 }
 
 func luaSpreadError(keys []any, cause error) error {

@@ -167,12 +167,11 @@ func TestInvariantUnderNetworkFaults(t *testing.T) {
 
 		// The same faults break go-redis's own way, although every error counts as unknown.
 		script := redis.NewScript(countSource)
-		const calls = 500
-		for range calls {
+		for calls := int64(0); runs(t, admin, "Script.Run") <= calls; calls++ {
+			if calls == 10000 {
+				t.Fatal("Script.Run kept the invariant: the faults are too mild")
+			}
 			script.Run(t.Context(), c, []string{"Script.Run"})
-		}
-		if executed := runs(t, admin, "Script.Run"); executed <= calls {
-			t.Errorf("Script.Run executed %d times for %d calls: the faults are too mild", executed, calls)
 		}
 	})
 }
@@ -211,7 +210,7 @@ func TestCluster(t *testing.T) {
 		t.Run("LoadScripts", func(t *testing.T) {
 			redistest.Await(t, "the client to find the replica", func() bool {
 				wantOK(t, LoadScripts(ctx, Coalesce(c)))
-				return fmt.Sprint(cluster.Replica.Do(t, "script", "exists", touchScript.sha)) == "[1]"
+				return holds(t, cluster.Replica, touchScript)
 			})
 			wantLoaded(t, cluster.Masters...)
 		})
@@ -234,6 +233,19 @@ func TestCluster(t *testing.T) {
 			wantError(t, calls[1].err(), false, `["a" "b"]`)
 			wantRuns(t, c, "a", 1)
 		})
+		t.Run("ReadOnly", func(t *testing.T) {
+			options := cluster.Options()
+			options.ReadOnly = true
+			script := scriptOf("return redis.call('exists', KEYS[1])")
+			script.readOnly = true
+			redistest.Await(t, "the script to run on the replica", func() bool {
+				c := redis.NewClusterClient(options) // the node that it asks may not know of the replica yet
+				defer c.Close()
+				wantOK(t, luaRunNone(ctx, c, script.call(1, "b")))
+				return s.Major < 7 || holds(t, cluster.Replica, script)
+			})
+		})
+		t.Run("Redirects", func(t *testing.T) { testRedirects(t, cluster) })
 		t.Run("Migration", func(t *testing.T) {
 			slot := int(c.ClusterKeySlot(ctx, "b").Val())
 			wantOK(t, c.Set(ctx, "{b}other", 1, 0).Err())
@@ -267,6 +279,39 @@ func TestCluster(t *testing.T) {
 			load.progress(t, 100)
 			load.wantAtMostOnce(t, cluster.Masters[0].Client(t))
 		})
+	})
+}
+
+// testRedirects makes calls that can succeed only by way of ASK, TRYAGAIN and MOVED.
+func testRedirects(t *testing.T, cluster *redistest.Cluster) {
+	ctx := t.Context()
+	options := cluster.Options()
+	options.MaxRedirects, options.MaxRetryBackoff = 6000, 20*time.Millisecond
+	c, stale := closing(t, redis.NewClusterClient(options)), cluster.Client(t)
+	spy := spyOn(c)
+	wantOK(t, stale.MSet(ctx, "{c}1", 0, "{c}2", 0).Err())
+
+	var split func() error
+	cluster.Migrate(t, int(c.ClusterKeySlot(ctx, "c").Val()), cluster.Masters[1], cluster.Masters[2], func() {
+		if split == nil { // one of the two keys has moved
+			wantOK(t, luaRunNone(ctx, c, scriptCount.call(1, "{c}1")))
+			wantOK(t, luaRunNone(ctx, c, scriptCount.call(1, "{c}2")))
+			split = startRetrying(t, c, spy, scriptCount.call(2, "{c}1", "{c}2"))
+		}
+	})
+	wantOK(t, split())
+	wantOK(t, luaRunNone(ctx, stale, scriptCount.call(1, "{c}1")))
+	wantRuns(t, c, "{c}1", 3)
+}
+
+func TestClusterDownIsRetried(t *testing.T) {
+	eachServer(t, func(t *testing.T, s *redistest.Server) {
+		s = s.Another(t, "--cluster-enabled", "yes", "--cluster-require-full-coverage", "no")
+		c := patient(t, s)
+		result := startRetrying(t, c, spyOn(c), scriptCount.call(1, "k"))
+		s.Do(t, "cluster", "addslots", s.Do(t, "cluster", "keyslot", "k"))
+		wantOK(t, result())
+		wantRuns(t, c, "k", 1)
 	})
 }
 

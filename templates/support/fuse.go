@@ -1,6 +1,7 @@
 package support
 
 import (
+	"context"
 	"crypto/sha1"
 	"errors"
 	"fmt"
@@ -71,15 +72,15 @@ type luaCommand struct {
 }
 
 // fuse returns the commands that run calls.
-func (c *luaCoalescer) fuse(calls []*luaCall) []luaCommand {
+func (c *luaCoalescer) fuse(ctx context.Context, calls []*luaCall) []luaCommand {
 	type kind struct {
 		luaShape
-		tag string
+		place string
 	}
 	var commands []luaCommand
 	index := map[kind]int{}
 	for _, call := range calls {
-		k := kind{call.shape(), c.tag(call)}
+		k := kind{call.shape(), c.place(ctx, call)}
 		i, found := index[k]
 		if !found || !call.script.fusable || k.keys+k.args > luaMaxFusedParams {
 			i, index[k] = len(commands), len(commands)
@@ -97,11 +98,13 @@ func (c *luaCoalescer) fuse(calls []*luaCall) []luaCommand {
 	return commands
 }
 
-// tag returns a text that two calls of a lane share only if their keys may be in one command.
-func (c *luaCoalescer) tag(call *luaCall) string {
+// place returns a text that two calls share only if their keys may be in one command.
+func (c *luaCoalescer) place(ctx context.Context, call *luaCall) string {
 	switch c.Client.(type) {
-	case *redis.Client, *redis.Ring:
+	case *redis.Client:
 		return ""
+	case *redis.Ring: // its shards may have changed while the call waited
+		return c.server(ctx, call)
 	}
 	if call.numKeys == 0 {
 		return ""
@@ -116,20 +119,24 @@ func (c *luaCoalescer) tag(call *luaCall) string {
 
 func (c *luaCoalescer) fusedCall(members []*luaCall) *luaCall {
 	first := members[0]
-	params := make([]any, 0, len(members)*len(first.params())+1)
+	script, found := c.fused.Load(first.shape())
+	if !found {
+		script, _ = c.fused.LoadOrStore(first.shape(), first.shape().fusedScript())
+	}
+	call := script.(*luaScript).call(len(members)*first.numKeys, luaFusedParams(members)...)
+	call.setCommand(false, first.readOnly)
+	return call
+}
+
+func luaFusedParams(members []*luaCall) []any {
+	params := make([]any, 0, len(members)*len(members[0].params())+1)
 	for _, m := range members {
 		params = append(params, m.keys()...)
 	}
 	for _, m := range members {
 		params = append(params, m.params()[m.numKeys:]...)
 	}
-	script, found := c.fused.Load(first.shape())
-	if !found {
-		script, _ = c.fused.LoadOrStore(first.shape(), first.shape().fusedScript())
-	}
-	call := script.(*luaScript).call(len(members)*first.numKeys, append(params, len(members))...)
-	call.setCommand(false, first.readOnly)
-	return call
+	return append(params, len(members))
 }
 
 // settle hands the outcome of a fused command to its calls. If the server did not
@@ -141,6 +148,7 @@ func (cmd luaCommand) settle(client Client) []luaCommand {
 	case fused.failure == nil:
 		cmd.split()
 	case fused.adapt(client):
+		copy(fused.params(), luaFusedParams(cmd.members)) // a hook may have changed them
 		return []luaCommand{cmd}
 	case luaRefused(fused.failure), redis.HasErrorPrefix(fused.failure, "Error compiling script"):
 		// The reason, such as a forbidden key, may concern just one of the calls.

@@ -60,6 +60,7 @@ return {KEYS, ARGV, last, #KEYS, #ARGV}`,
 local script, keys, args, calls, replies, i = 1, 2, 3, 4, 5, 6
 local function type() return 'mine' end
 return {script, keys, args, calls, replies, i, type()}`,
+	"old habits":      "redis.replicate_commands()\nreturn {#redis.call('time'), redis.call('incr', KEYS[1])}",
 	"too big to fuse": fmt.Sprintf("local %[1]s\nreturn (function() return {KEYS[1], %[1]s} end)()", sixtyNames()),
 }
 
@@ -165,7 +166,7 @@ func TestWhichCallsAreFused(t *testing.T) {
 		{"by hash tag", cluster, []*luaCall{a("{t}x"), a("x"), a("y{t}"), a("t"), a("{}x"), a("{t"), a("x")}, []int{3, 2, 0, 0}},
 	} {
 		var got []int
-		for _, cmd := range Coalesce(test.client).(*luaCoalescer).fuse(test.calls) {
+		for _, cmd := range Coalesce(test.client).(*luaCoalescer).fuse(t.Context(), test.calls) {
 			got = append(got, len(cmd.members))
 		}
 		if !cmp.Equal(got, test.want) {

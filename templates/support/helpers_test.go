@@ -125,34 +125,55 @@ var clientKinds = map[string]func(t *testing.T, addr string) Client{
 	},
 }
 
-// A spy is a hook that records the script commands that a client is given.
-type spy struct {
-	mu   sync.Mutex
-	cmds []string
-}
+// A hook calls a function with the script commands that a client is given, before they are sent.
+type hook func(redis.Cmder)
 
-func spyOn(c Client) *spy {
-	s := new(spy)
-	c.AddHook(s)
-	return s
-}
-
-func (s *spy) record(cmds ...redis.Cmder) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+func (h hook) see(cmds ...redis.Cmder) {
 	for _, cmd := range cmds {
 		if strings.HasPrefix(cmd.Name(), "eval") {
-			s.cmds = append(s.cmds, cmd.Name())
+			h(cmd)
 		}
 	}
 }
 
-// take returns the names of the commands since the last take.
+func (hook) DialHook(next redis.DialHook) redis.DialHook { return next }
+
+func (h hook) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
+	return func(ctx context.Context, cmd redis.Cmder) error {
+		h.see(cmd)
+		return next(ctx, cmd)
+	}
+}
+
+func (h hook) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
+	return func(ctx context.Context, cmds []redis.Cmder) error {
+		h.see(cmds...)
+		return next(ctx, cmds)
+	}
+}
+
+// A spy records the names of the script commands that a client is given.
+type spy struct {
+	mu    sync.Mutex
+	names []string
+}
+
+func spyOn(c Client) *spy {
+	s := new(spy)
+	c.AddHook(hook(func(cmd redis.Cmder) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.names = append(s.names, cmd.Name())
+	}))
+	return s
+}
+
+// take returns the names since the last take.
 func (s *spy) take() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	names := strings.Join(s.cmds, " ")
-	s.cmds = nil
+	names := strings.Join(s.names, " ")
+	s.names = nil
 	return names
 }
 
@@ -160,22 +181,6 @@ func (s *spy) want(t *testing.T, want string) {
 	t.Helper()
 	if got := s.take(); got != want {
 		t.Errorf("sent %q, want %q", got, want)
-	}
-}
-
-func (s *spy) DialHook(next redis.DialHook) redis.DialHook { return next }
-
-func (s *spy) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
-	return func(ctx context.Context, cmd redis.Cmder) error {
-		s.record(cmd)
-		return next(ctx, cmd)
-	}
-}
-
-func (s *spy) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
-	return func(ctx context.Context, cmds []redis.Cmder) error {
-		s.record(cmds...)
-		return next(ctx, cmds)
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"io"
 	"math/rand/v2"
 	"net"
-	"sync"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -73,12 +72,16 @@ func (c *luaCall) attempt(ctx context.Context, client Client) {
 	if c.failure != nil {
 		return
 	}
+	params := append(make([]any, 0, len(c.argSpace)), c.params()...)
 	err := client.Process(ctx, c)
 	if err == nil {
 		err = c.Err() // an asynchronous AutoPipeliner waits here
 	}
 	if c.failure == nil {
 		c.SetErr(err)
+	}
+	if c.failure != nil {
+		copy(c.params(), params) // a hook that prefixes keys must not do so twice
 	}
 }
 
@@ -93,32 +96,11 @@ func (c *luaCall) adapt(client Client) bool {
 		c.setCommand(true, c.readOnly)
 	case c.readOnly && redis.HasErrorPrefix(c.failure, "unknown command"):
 		c.setCommand(c.withSource, false)
-		if luaLongLived(client) {
-			luaWithoutEvalRO.Store(client, true)
-		}
+		luaRememberNoEvalRO(client)
 	default:
 		return false
 	}
 	return true
-}
-
-// luaWithoutEvalRO holds the clients whose server has no EVALSHA_RO.
-var luaWithoutEvalRO sync.Map
-
-func luaLacksEvalRO(c Client) bool {
-	if !luaLongLived(c) {
-		return false
-	}
-	_, found := luaWithoutEvalRO.Load(c)
-	return found
-}
-
-func luaLongLived(c Client) bool {
-	switch c.(type) {
-	case *redis.Client, *redis.ClusterClient, *redis.Ring:
-		return true
-	}
-	return false
 }
 
 // prepareRetry reports whether a call that the script did not answer is to be
@@ -132,8 +114,12 @@ func (c *luaCall) prepareRetry(ctx context.Context, client Client, retry int) bo
 	if retry >= retries || c.state == luaSent && !c.script.readOnly && !c.script.idempotent {
 		return false
 	}
+	pause := longest
+	if doubled := shortest << (retry + 1); retry < 16 && doubled < longest {
+		pause = doubled
+	}
 	select {
-	case <-time.After(min(shortest+rand.N(shortest<<min(retry+1, 16)+1), longest)):
+	case <-time.After(pause - rand.N(pause/2+1)):
 		return true
 	case <-ctx.Done():
 		if !errors.Is(c.failure, ctx.Err()) {

@@ -56,11 +56,15 @@ func TestEveryKindOfClient(t *testing.T) {
 	})
 }
 
+func holds(t *testing.T, s *redistest.Server, script *luaScript) bool {
+	return fmt.Sprint(s.Do(t, "script", "exists", script.sha)) == "[1]"
+}
+
 func wantLoaded(t *testing.T, servers ...*redistest.Server) {
 	t.Helper()
 	for _, s := range servers {
-		if got := fmt.Sprint(s.Do(t, "script", "exists", reserveScript.sha, touchScript.sha)); got != "[1 1]" {
-			t.Errorf("SCRIPT EXISTS on %s: got %s", s.Addr, got)
+		if !holds(t, s, reserveScript) || !holds(t, s, touchScript) {
+			t.Errorf("%s lacks a script", s.Addr)
 		}
 	}
 }
@@ -94,6 +98,32 @@ func TestHooksCanPrintACall(t *testing.T) {
 	if got := fmt.Sprint(call.Args()); got != "["+want+"]" {
 		t.Errorf("Args: got %q, want %q", got, want)
 	}
+}
+
+func TestHookThatPrefixesKeysDoesSoOnce(t *testing.T) {
+	eachServer(t, func(t *testing.T, s *redistest.Server) {
+		ctx, c := t.Context(), s.Client(t)
+		c.AddHook(hook(func(cmd redis.Cmder) {
+			args := cmd.Args()
+			for i := range args[2].(int) {
+				args[3+i] = "app:" + args[3+i].(string)
+			}
+		}))
+		wantOK(t, luaRunNone(ctx, c, scriptCount.call(1, "k")))
+
+		// A cold cache again, for two fused calls beside one on its own.
+		g := gateOf(c)
+		results := []func() error{
+			g.start(ctx, t, scriptCount.call(1, "k")),
+			g.start(ctx, t, scriptCount.call(1, "k")),
+			g.start(context.WithoutCancel(ctx), t, scriptOf(countSource+" ").call(1, "k")),
+		}
+		g.open()
+		for _, result := range results {
+			wantOK(t, result())
+		}
+		wantRuns(t, c, "app:k", 4)
+	})
 }
 
 func TestReadOnlyScript(t *testing.T) {
@@ -240,8 +270,24 @@ func TestCallThatNeverLeft(t *testing.T) {
 	try(ctx, closed, "closed")
 
 	wantRuns(t, s.Client(t), "k", 0)
+}
+
+func TestCallToADeadServerNeverLeft(t *testing.T) {
+	s := redistest.Start(t)
 	s.Kill()
-	try(ctx, client(redis.Options{}), "refused")
+	for name, open := range clientKinds {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			c := open(t, s.Addr)
+			wantError(t, luaRunNone(t.Context(), c, scriptCount.call(1, "k")), false)
+			for _, newBatch := range batchKinds {
+				b := newBatch(c)
+				pending := b.Touch("k")
+				wantError(t, b.Exec(t.Context()), false)
+				wantError(t, pending.Result(), false)
+			}
+		})
+	}
 }
 
 func TestOwnErrorIsNeverRetried(t *testing.T) {
@@ -279,6 +325,16 @@ func patient(t *testing.T, s *redistest.Server) *redis.Client {
 	}))
 }
 
+// startRetrying returns, once the call has been sent a few times, a function that awaits its error.
+func startRetrying(t *testing.T, c Client, spy *spy, call *luaCall) func() error {
+	spy.take()
+	result := make(chan error, 1)
+	go func() { result <- luaRunNone(t.Context(), c, call) }()
+	var sent string
+	redistest.Await(t, "a retry", func() bool { sent += spy.take(); return strings.Count(sent, "eval") > 3 })
+	return func() error { return <-result }
+}
+
 func TestRefusalIsRetried(t *testing.T) {
 	eachServer(t, func(t *testing.T, s *redistest.Server) {
 		host, port, _ := net.SplitHostPort(s.Another(t, "--repl-diskless-sync-delay", "0").Addr)
@@ -298,13 +354,9 @@ func TestRefusalIsRetried(t *testing.T) {
 			cancel()
 
 			c := patient(t, s)
-			spy := spyOn(c)
-			result := make(chan error)
-			go func() { result <- luaRunNone(t.Context(), c, script.call(1, key)) }()
-			var sent string
-			redistest.Await(t, "a retry", func() bool { sent += spy.take(); return strings.Count(sent, "eval") > 3 })
+			result := startRetrying(t, c, spyOn(c), script.call(1, key))
 			s.Do(t, "replicaof", "no", "one")
-			wantOK(t, <-result)
+			wantOK(t, result())
 			wantRuns(t, c, key, 1)
 		}
 	})

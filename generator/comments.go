@@ -72,13 +72,16 @@ func (f *function) doc() []string {
 	}
 	codes := []string{"Errors:"}
 	for _, e := range h.Errors {
-		codes = append(codes, item("  - ["+f.pkg.sentinel(f.script.Script, e)+"]", e.Doc))
+		codes = append(codes, item("  - ["+f.pkg.sentinels[e.Code]+"]", e.Doc))
 	}
 	if len(codes) > 1 {
 		section(codes...)
 	}
 
 	var notes []string
+	if h.ReturnsDoc != "" {
+		notes = append(notes, item("Result", h.ReturnsDoc))
+	}
 	if h.Returns.Underlying().Kind == luaparse.OptionalType {
 		notes = append(notes, "The second result is false if the script returns nil.")
 	}

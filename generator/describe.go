@@ -14,8 +14,7 @@ import (
 )
 
 // describe returns the fields of the luaScript that tells the support code about the script.
-func (f *function) describe() ([]templates.Entry, error) {
-	s := f.script
+func (p *goPackage) describe(name string, s Script) ([]templates.Entry, error) {
 	var fields []templates.Entry
 	set := func(when bool, key, value string) {
 		if when {
@@ -25,15 +24,15 @@ func (f *function) describe() ([]templates.Entry, error) {
 	lines, err := lineTable(s.Script)
 	var codes string
 	for _, e := range s.Header.Errors {
-		codes += fmt.Sprintf("%q: %s,\n", e.Code, f.pkg.sentinel(s.Script, e))
+		codes += fmt.Sprintf("%q: %s,\n", e.Code, p.sentinels[e.Code])
 	}
 
-	set(true, "name", strconv.Quote(f.Name))
+	set(true, "name", strconv.Quote(name))
 	set(true, "file", strconv.Quote(filepath.Base(s.File.Path)))
 	set(true, "sha", fmt.Sprintf(`"%x"`, sha1.Sum([]byte(s.Text))))
 	set(s.ReadOnly(), "readOnly", "true")
 	set(s.Header.Idempotent, "idempotent", "true")
-	set(s.Fusable && f.pkg.batch, "fusable", "true")
+	set(s.Fusable && p.batch, "fusable", "true")
 	set(codes != "", "errors", "map[string]error{\n"+codes+"}")
 	set(lines != "", "lines", "[]luaLines{\n"+lines+"}")
 	set(true, "source", sourceLiteral(s.Text))

@@ -3,6 +3,7 @@ package generator
 import (
 	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"go/ast"
@@ -32,10 +33,16 @@ type folder struct {
 	dir       string // as the user gave it
 	abs       string
 	pkg       string
-	generated map[string][]byte      // luagen's files by name, with "\n" for line ends
+	generated map[string]*output     // luagen's files by name
 	foreign   map[string]string      // every other name, by its lower case
 	declared  map[string]declaration // the package's own top-level names
 	leftovers []string               // the paths of a killed run's temporary files
+}
+
+// An output is what is remembered of a file that luagen wrote. There may be many thousands.
+type output struct {
+	sum    [sha256.Size]byte
+	source string // see sourceOf
 }
 
 // A declaration is a top-level name in Go code that luagen did not write.
@@ -48,7 +55,7 @@ type declaration struct {
 // An entry is one name in the folder.
 type entry struct {
 	name      string
-	generated []byte    // the content, if it is luagen's
+	generated *output   // if it is luagen's
 	syntax    *ast.File // if it is Go; may be partial
 	err       error
 }
@@ -59,7 +66,7 @@ func (f *folder) path(name string) string { return filepath.Join(f.dir, name) }
 func readFolder(dir, pkg string) (*folder, error) {
 	f := &folder{
 		dir:       cmp.Or(dir, "."),
-		generated: map[string][]byte{},
+		generated: map[string]*output{},
 		foreign:   map[string]string{},
 		declared:  map[string]declaration{},
 	}
@@ -105,24 +112,26 @@ func (f *folder) readEntry(fset *token.FileSet, name string) entry {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return e
 	}
-	data, err := os.ReadFile(path)
+	data, err := readGo(path)
 	if err != nil {
 		return entry{err: err}
 	}
 	mode := parser.SkipObjectResolution | parser.ParseComments | parser.AllErrors
-	if name == sharedFile || name == supportFile || name == batchFile || strings.HasSuffix(name, scriptSuffix) {
-		data = bytes.TrimPrefix(data, []byte("\uFEFF"))
-		if bytes.Contains(data, []byte("\r\n")) { // as git may check it out
-			data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
-		}
-		if bytes.HasPrefix(data, []byte(marker+"\n")) {
-			e.generated, mode = data, parser.SkipObjectResolution|parser.PackageClauseOnly
-		}
+	ourName := name == sharedFile || name == supportFile || name == batchFile || strings.HasSuffix(name, scriptSuffix)
+	if ourName && bytes.HasPrefix(data, []byte(marker+"\n")) {
+		e.generated = &output{sha256.Sum256(data), recordedSource(data)}
+		mode = parser.SkipObjectResolution | parser.PackageClauseOnly
 	}
 	if syntax, _ := parser.ParseFile(fset, path, data, mode); syntax.Name.Name != "" {
 		e.syntax = syntax
 	}
 	return e
+}
+
+// readGo returns a Go file without the mark and the CRLF that git or an editor may have given it.
+func readGo(path string) ([]byte, error) {
+	data, err := os.ReadFile(path)
+	return bytes.ReplaceAll(bytes.TrimPrefix(data, []byte("\uFEFF")), []byte("\r\n"), []byte("\n")), err
 }
 
 // packageName returns the name of the package: the one asked for, else that of

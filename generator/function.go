@@ -3,6 +3,7 @@ package generator
 import (
 	"fmt"
 	"go/token"
+	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,7 +18,7 @@ const structFrom = 5
 
 // A function is the Go code of one script.
 type function struct {
-	templates.Script
+	*templates.Script
 	pkg    *goPackage
 	script Script
 	file   string
@@ -36,7 +37,7 @@ type param struct {
 }
 
 func newFunction(p *goPackage, s Script) *function {
-	f := &function{pkg: p, script: s}
+	f := &function{Script: &templates.Script{}, pkg: p, script: s}
 	f.Name, f.file = f.givenName(), goname.Snake(f.givenName())+scriptSuffix
 	if s.Header.Name == "" || !token.IsExported(f.Name) {
 		f.Name = goname.Exported(f.Name)
@@ -63,17 +64,28 @@ func (f *function) namePlace() place {
 	return place{f.script.Script, luaparse.Span{Start: h.Start, End: h.Start + len(line)}}
 }
 
-func (f *function) build() (err error) {
-	for _, decl := range f.script.Header.Types {
-		f.pkg.declareNamed(decl)
+// build takes the names that the function needs, and returns its file.
+func (f *function) build() draft {
+	p, script, code := f.pkg, f.script, f.Script
+	for _, decl := range script.Header.Types {
+		p.declareNamed(decl)
 	}
-	f.Var = f.pkg.private(goname.Unexported(f.Name) + "Script")
+	for _, e := range script.Header.Errors {
+		p.declareSentinel(script.Script, e)
+	}
+	f.Var = p.private(goname.Unexported(f.Name) + "Script")
 	f.buildParams()
 	f.buildResult()
 	f.buildCall()
 	f.Doc = comment(f.doc()...)
-	f.Fields, err = f.describe()
-	return err
+
+	return draft{f.file, p.out.sourceOf(script.File.Path), func(w io.Writer) (err error) {
+		code := *code // its copy of the source is not worth keeping
+		if code.Fields, err = p.describe(code.Name, script); err != nil {
+			return err
+		}
+		return code.Render(w)
+	}}
 }
 
 func (f *function) site(name, role string) site {

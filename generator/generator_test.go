@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -76,6 +77,21 @@ func TestOutputDependsOnlyOnTheScripts(t *testing.T) {
 	must(t, p.Write())
 	if diff := cmp.Diff(want, read(t, "../gen")); diff != "" {
 		t.Errorf("(-first +second):\n%s", diff)
+	}
+}
+
+func TestTextNeverBecomesCode(t *testing.T) {
+	const text = "`*/ \"\\ \x1b[31m \xd6\xd0 限流 \u202e"
+	enterModule(t, files{"scripts/odd `name`.lua": "-- go:generate false\n-- +build never\n-- " + text +
+		"\n-- @type T {a enum(x='`*/')}  " + text + "\n-- @arg a T2  " + text + "\n-- @type T2 int\n-- @error E " + text +
+		"\n-- @returns T\nlocal s = [[\n//go:generate false\n//line x.go:1\n" + text + "]]\nreturn {s}\n"})
+	generate(t, generator.Options{Batch: true})
+	run(t, "go", "generate", "./gen")
+	run(t, "go", "vet", "./gen")
+	for name, content := range read(t, "gen") {
+		if !utf8.ValidString(content) || strings.ContainsAny(content, "\x1b\u202e") || strings.Contains(content, "//go:build") {
+			t.Errorf("%s holds raw text:\n%s", name, content)
+		}
 	}
 }
 

@@ -42,20 +42,23 @@ func tail(script string) string {
 
 // sourceLine returns the comment that records source.
 func sourceLine(source string) string {
-	if quoted := strconv.Quote(source); quoted[1:len(quoted)-1] != source {
+	if quoted := strconv.Quote(source); quoted[1:len(quoted)-1] != source || strings.ContainsAny(source, "'`") || strings.HasSuffix(source, " ") {
 		source = quoted
 	}
 	return sourcePrefix + source
 }
 
-// recordedSource returns the source that a generated file records, if any.
-func recordedSource(content []byte) (string, bool) {
+// recordedSource returns the source that a generated file records, or "".
+func recordedSource(content []byte) string {
 	rest, ok := bytes.CutPrefix(content, []byte(marker+"\n"+sourcePrefix))
+	if !ok {
+		return ""
+	}
 	line, _, _ := bytes.Cut(rest, []byte("\n"))
 	if source, err := strconv.Unquote(string(line)); err == nil {
-		return source, ok
+		return source
 	}
-	return string(line), ok
+	return string(line)
 }
 
 // checkOwnership refuses to remove or replace the output of a script that still
@@ -66,8 +69,8 @@ func (f *folder) checkOwnership(files []file, scripts []Script, sources []string
 		current[file.source] = true
 	}
 	for _, name := range slices.Sorted(maps.Keys(f.generated)) {
-		source, ok := recordedSource(f.generated[name])
-		if ok && !current[source] && f.isOthers(source, scripts, sources) {
+		source := f.generated[name].source
+		if source != "" && !current[source] && f.isOthers(source, scripts, sources) {
 			return fmt.Errorf("%s was generated from %s, which is not among the paths given, and would be lost: "+
 				"name all scripts for %s in one command, give each command its own --out, or delete that file",
 				f.path(name), f.sourcePath(source), f.dir)

@@ -19,8 +19,8 @@ type goPackage struct {
 	batch   bool
 	support []*supportSource
 
-	functions []*function
-	shared    templates.Shared
+	scripts []draft
+	shared  templates.Shared
 
 	scope          scope
 	locals         map[string]bool       // the names declared inside generated functions
@@ -50,19 +50,17 @@ func buildPackage(scripts []Script, out *folder, batch bool) (*goPackage, error)
 		return nil, err
 	}
 
-	// The output must not depend on the order in which the scripts were found.
-	for _, s := range scripts {
-		p.functions = append(p.functions, newFunction(p, s))
+	functions := make([]*function, len(scripts))
+	for i, s := range scripts {
+		functions[i] = newFunction(p, s)
 	}
-	slices.SortFunc(p.functions, func(a, b *function) int {
+	// The output must not depend on the order in which the scripts were found.
+	slices.SortFunc(functions, func(a, b *function) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.script.File.Path, b.script.File.Path))
 	})
-	p.functions = p.declareFunctions(p.functions)
 	var vars []string
-	for _, f := range p.functions {
-		if err := f.build(); err != nil {
-			return nil, err
-		}
+	for _, f := range p.declareFunctions(functions) {
+		p.scripts = append(p.scripts, f.build())
 		vars = append(vars, f.Var)
 	}
 	if len(p.problems) > 0 {
@@ -121,10 +119,10 @@ func (p *goPackage) isBatchMethod(name string) bool {
 	})
 }
 
-// sentinel returns the variable for an error code, which all scripts share.
-func (p *goPackage) sentinel(script *luaparse.Script, e luaparse.ErrorCode) string {
-	if name, ok := p.sentinels[e.Code]; ok {
-		return name
+// declareSentinel declares the variable for an error code, which all scripts share.
+func (p *goPackage) declareSentinel(script *luaparse.Script, e luaparse.ErrorCode) {
+	if _, declared := p.sentinels[e.Code]; declared {
+		return
 	}
 	name := "Err" + goname.Exported(e.Code)
 	p.sentinels[e.Code] = name
@@ -135,7 +133,6 @@ func (p *goPackage) sentinel(script *luaparse.Script, e luaparse.ErrorCode) stri
 		Name: name,
 		Text: strings.ReplaceAll(goname.Snake(e.Code), "_", " "),
 	})
-	return name
 }
 
 func (p *goPackage) report(at place, other *place, format string, args ...any) {

@@ -1,7 +1,6 @@
 package generator
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -14,7 +13,6 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/luagen/luagen/internal/atomicfile"
-	"github.com/luagen/luagen/internal/parallel"
 )
 
 // A Plan is the difference between the generated files and the output folder.
@@ -27,9 +25,9 @@ type Plan struct {
 
 // A Change is one file that is not as it should be.
 type Change struct {
-	Path     string // Options.Dir joined with the file's name
-	Kind     Kind
-	Old, New []byte // Old is nil for a missing file, New for an orphan
+	Path string // Options.Dir joined with the file's name
+	Kind Kind
+	New  []byte // nil for an orphan
 }
 
 // A Kind says what is wrong with a file.
@@ -51,16 +49,16 @@ func (f *folder) plan(files []file) (*Plan, error) {
 		if name, taken := f.foreign[strings.ToLower(file.name)]; taken {
 			return nil, fmt.Errorf("%s was not written by luagen, so it will not be replaced: rename or remove it", f.path(name))
 		}
-		switch old, exists := f.generated[file.name]; {
-		case !exists:
-			p.Changes = append(p.Changes, Change{f.path(file.name), Missing, nil, file.content})
-		case !bytes.Equal(old, file.content):
-			p.Changes = append(p.Changes, Change{f.path(file.name), Changed, old, file.content})
+		switch {
+		case f.generated[file.name] == nil:
+			p.Changes = append(p.Changes, Change{f.path(file.name), Missing, file.content})
+		case file.content != nil:
+			p.Changes = append(p.Changes, Change{f.path(file.name), Changed, file.content})
 		}
 	}
-	for name, old := range f.generated {
+	for name := range f.generated {
 		if !wanted[name] {
-			p.Changes = append(p.Changes, Change{f.path(name), Orphaned, old, nil})
+			p.Changes = append(p.Changes, Change{f.path(name), Orphaned, nil})
 		}
 	}
 	slices.SortFunc(p.Changes, func(a, b Change) int { return cmp.Compare(a.Path, b.Path) })
@@ -76,7 +74,7 @@ func (p *Plan) Write() error {
 		if c.Kind == Orphaned {
 			orphans = append(orphans, c.Path)
 		} else {
-			files = append(files, atomicfile.File{Path: c.Path, Data: c.New})
+			files = append(files, atomicfile.File{Path: c.Path, Data: c.New, Derived: true})
 		}
 	}
 	if err := os.MkdirAll(p.dir, 0o777); err != nil {
@@ -102,21 +100,20 @@ func remove(paths []string) error {
 
 // Diff writes the changes to w as a unified diff.
 func (p *Plan) Diff(w io.Writer) error {
-	for _, diff := range parallel.Map(p.Changes, Change.diff) {
-		if _, err := io.WriteString(w, diff); err != nil {
+	for _, c := range p.Changes {
+		from, to := filepath.ToSlash(c.Path), filepath.ToSlash(c.Path)
+		old, err := readGo(c.Path)
+		switch {
+		case c.Kind == Missing:
+			from = "/dev/null"
+		case err != nil:
+			return err
+		case c.Kind == Orphaned:
+			to = "/dev/null"
+		}
+		if _, err := io.WriteString(w, udiff.Unified(from, to, string(old), string(c.New))); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func (c Change) diff() string {
-	from, to := filepath.ToSlash(c.Path), filepath.ToSlash(c.Path)
-	switch c.Kind {
-	case Missing:
-		from = "/dev/null"
-	case Orphaned:
-		to = "/dev/null"
-	}
-	return udiff.Unified(from, to, string(c.Old), string(c.New))
 }

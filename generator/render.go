@@ -21,13 +21,10 @@ type draft struct {
 
 // render returns the files of the package.
 func (p *goPackage) render() ([]file, error) {
-	if len(p.functions) == 0 {
+	if len(p.scripts) == 0 {
 		return nil, nil
 	}
-	drafts := []draft{{name: sharedFile, render: p.shared.Render}}
-	for _, f := range p.functions {
-		drafts = append(drafts, draft{f.file, p.out.sourceOf(f.script.File.Path), f.Render})
-	}
+	drafts := append([]draft{{name: sharedFile, render: p.shared.Render}}, p.scripts...)
 	uses := map[string]bool{}
 	files, err := p.renderAll(drafts, p.imports, uses)
 	if err != nil {

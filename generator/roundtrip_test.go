@@ -2,6 +2,7 @@ package generator_test
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -13,6 +14,8 @@ import (
 
 	"github.com/luagen/luagen/generator"
 )
+
+var stream = flag.Uint64("stream", 1, "which set of random types and values to try")
 
 // A randomType is a TYPE of the header that can make values of itself.
 type randomType struct {
@@ -56,7 +59,7 @@ func randomLeaf(r *rand.Rand) randomType {
 		leaf("bytes", func(r *rand.Rand) any { return []byte{byte(r.Uint32()), 0, 0xff}[:r.IntN(4)] }, text),
 		leaf("int", func(r *rand.Rand) any { return pick(r, anyInt(r, 63), math.MinInt64, math.MaxInt64) }, text),
 		leaf("int", func(r *rand.Rand) any { return pick(r, anyInt(r, 52), 1<<53-1, 1-1<<53) }, text, number),
-		leaf("float", func(r *rand.Rand) any { return math.Ldexp(r.NormFloat64(), r.IntN(200)-100) }, text, "string.format('%%.17g', %s)"),
+		leaf("float", func(r *rand.Rand) any { return math.Ldexp(r.NormFloat64(), r.IntN(200)-100) }, text, "string.format('%%.17g', %s)", "{double=tonumber(%s)}"),
 		leaf("bool", func(r *rand.Rand) any { return r.IntN(2) == 0 }, number),
 		leaf("duration("+name+")", func(r *rand.Rand) any { return time.Duration(anyInt(r, 33)) * unit }, text, number),
 		leaf("duration("+name+", float)", func(r *rand.Rand) any { return time.Duration(anyInt(r, 63)) }, text),
@@ -68,33 +71,37 @@ func randomLeaf(r *rand.Rand) randomType {
 	)
 }
 
-func newRandomType(r *rand.Rand, depth int) randomType {
+func (rt *roundTrip) randomType(depth int) randomType {
 	if depth == 0 {
-		return randomLeaf(r)
+		return randomLeaf(rt.Rand)
 	}
-	switch elem := newRandomType(r, depth-1); r.IntN(6) {
+	switch elem := rt.randomType(depth - 1); rt.IntN(7) {
 	case 0:
 		return optionalOf(elem)
 	case 1:
 		return listOf("[]"+elem.text, elem.value)
 	case 2:
-		record := randomStruct(r, depth)
+		record := rt.randomStruct(depth)
 		return listOf("[]flat"+record.text, func(rt *roundTrip) (any, string) {
 			value, items := record.fieldValues(rt)
 			return value, strings.Join(items, ", ")
 		})
 	case 3:
 		return mapOf(elem)
+	case 4:
+		name := fmt.Sprintf("Named%x", rt.Uint64())
+		rt.header, elem.text = append(rt.header, "type "+name+" "+elem.text), name
+		return elem
 	default:
-		return randomStruct(r, depth)
+		return rt.randomStruct(depth)
 	}
 }
 
 func optionalOf(elem randomType) randomType {
-	if elem.optional || strings.HasPrefix(elem.text, "[]") || strings.HasPrefix(elem.text, "map") {
-		return elem // a further ? would belong to the element
+	if elem.optional {
+		return elem
 	}
-	return randomType{text: elem.text + "?", optional: true, value: func(rt *roundTrip) (any, string) {
+	return randomType{text: "(" + elem.text + ")?", optional: true, value: func(rt *roundTrip) (any, string) {
 		if rt.IntN(3) == 0 {
 			return nil, "false"
 		}
@@ -128,12 +135,12 @@ func mapOf(elem randomType) randomType {
 	}}
 }
 
-func randomStruct(r *rand.Rand, depth int) randomType {
+func (rt *roundTrip) randomStruct(depth int) randomType {
 	var t randomType
 	var texts []string
-	for i := range 1 + r.IntN(3) {
-		field := newRandomType(r, r.IntN(depth))
-		if r.IntN(4) == 0 {
+	for i := range 1 + rt.IntN(3) {
+		field := rt.randomType(rt.IntN(depth))
+		if rt.IntN(4) == 0 {
 			field = optionalOf(field)
 		}
 		t.fields, texts = append(t.fields, field), append(texts, fmt.Sprintf("f%d %s", i, field.text))
@@ -159,20 +166,20 @@ func (t randomType) fieldValues(rt *roundTrip) (map[string]any, []string) {
 
 // newRoundTrip returns a script with a random result type, or one that echoes random records.
 func newRoundTrip(seed uint64) (*roundTrip, string) {
-	rt := &roundTrip{Rand: rand.New(rand.NewPCG(seed, 1))}
-	t := newRandomType(rt.Rand, rt.IntN(5))
+	rt := &roundTrip{Rand: rand.New(rand.NewPCG(seed, *stream))}
 	if seed%8 == 0 {
 		return rt, rt.echoRecords()
 	}
+	t := rt.randomType(rt.IntN(5))
 	var lua string
 	rt.Want, lua = t.value(rt)
 	return rt, "-- @" + strings.Join(append(rt.header, "returns "+t.text), "\n-- @") + "\nreturn " + lua + "\n"
 }
 
 func (rt *roundTrip) echoRecords() string {
-	record := randomStruct(rt.Rand, 1)
+	record := rt.randomStruct(1)
 	for slices.ContainsFunc(record.fields, func(f randomType) bool { return f.optional || f.text == "bool" }) {
-		record = randomStruct(rt.Rand, 1)
+		record = rt.randomStruct(1)
 	}
 	records := []any{}
 	for range rt.IntN(4) {

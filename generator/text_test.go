@@ -40,7 +40,7 @@ func FuzzTextStaysText(f *testing.F) {
 		if file, _ := parser.ParseFile(token.NewFileSet(), "", formatted, 0); len(file.Decls) != 1 {
 			t.Errorf("text became code:\n%s", formatted)
 		}
-		if source, _ := recordedSource([]byte(marker + "\n" + src)); source != text {
+		if source := recordedSource([]byte(marker + "\n" + src)); source != text {
 			t.Errorf("the source %q is read back as %q", text, source)
 		}
 	})

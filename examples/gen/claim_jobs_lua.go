@@ -27,7 +27,7 @@ func (b *Batch) ClaimJobs(schedule, payloads string, limit int64, lease time.Dur
 var claimJobsScript = &luaScript{
 	name: "ClaimJobs",
 	file: "claim_jobs.lua",
-	sha:  "33e72e923e9e7e36549d2c7e928ea7a35098857f",
+	sha:  "d9f8daa933d21c5a6e523c80c4b33e6f81e34e6d",
 	lines: []luaLines{
 		{start: 10, file: "includes/clock.lua", line: 1},
 		{start: 15, file: "claim_jobs.lua", line: 10},
@@ -55,7 +55,7 @@ local jobs = {}
 for i = 1, #due, 2 do
   local id = due[i]
   redis.call('zadd', schedule, now + lease, id)
-  jobs[#jobs + 1] = {id, due[i + 1], redis.call('hget', payloads, id) or ''}
+  jobs[#jobs + 1] = {id, math.floor(due[i + 1]), redis.call('hget', payloads, id) or ''}
 end
 return jobs
 `,

@@ -16,6 +16,6 @@ local jobs = {}
 for i = 1, #due, 2 do
   local id = due[i]
   redis.call('zadd', schedule, now + lease, id)
-  jobs[#jobs + 1] = {id, due[i + 1], redis.call('hget', payloads, id) or ''}
+  jobs[#jobs + 1] = {id, math.floor(due[i + 1]), redis.call('hget', payloads, id) or ''}
 end
 return jobs

@@ -20,17 +20,21 @@ const tempPrefix, tempSuffix = ".luagen-", ".tmp"
 type File struct {
 	Path string
 	Data []byte
+
+	// Derived says that the file can be made again, so that it need not be
+	// guarded against a power cut, which takes a wait for the disk.
+	Derived bool
 }
 
 // Write replaces the content of the file at path, or creates it. An existing
 // file keeps its mode, and a symbolic link keeps pointing to it. If Write
 // fails or the process is killed, the file is as it was.
 func Write(path string, data []byte) error {
-	return WriteAll([]File{{path, data}})
+	return WriteAll([]File{{Path: path, Data: data}})
 }
 
 // WriteAll is [Write] for several files. It replaces none until the content of
-// all is on the disk, so a full disk leaves every one of them as it was.
+// all is written, so a full disk leaves every one of them as it was.
 func WriteAll(files []File) error {
 	all := parallel.Map(files, stage)
 	var err error
@@ -82,19 +86,17 @@ func (s *staged) writeTemp() error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(fill(f, s.Data, old), f.Close())
+	return cmp.Or(s.fill(f, old), f.Close())
 }
 
-// fill writes data to f, which will replace old unless that is nil.
-func fill(f *os.File, data []byte, old fs.FileInfo) error {
-	if old == nil {
-		_, err := f.Write(data)
-		return err
+// fill writes the content to f, which will replace old unless that is nil.
+func (s *staged) fill(f *os.File, old fs.FileInfo) error {
+	if old != nil {
+		if err := f.Chmod(old.Mode()); err != nil {
+			return err
+		}
 	}
-	if err := f.Chmod(old.Mode()); err != nil {
-		return err
-	}
-	if _, err := f.Write(data); err != nil {
+	if _, err := f.Write(s.Data); err != nil || old == nil || s.Derived {
 		return err
 	}
 	return f.Sync() // or a power cut could lose both the old content and the new

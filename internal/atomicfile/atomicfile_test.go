@@ -69,7 +69,7 @@ func TestFailureLeavesNothingBehind(t *testing.T) {
 func TestOneFailureChangesNoFile(t *testing.T) {
 	t.Chdir(t.TempDir())
 	must(t, os.WriteFile("first", []byte("old"), 0o666))
-	if WriteAll([]File{{"first", []byte("new")}, {"second", nil}, {filepath.Join("missing", "third"), nil}}) == nil {
+	if WriteAll([]File{{Path: "first"}, {Path: "second"}, {Path: filepath.Join("missing", "third")}}) == nil {
 		t.Error("wrote into a missing folder")
 	}
 	data, _ := os.ReadFile("first")
@@ -80,7 +80,7 @@ func TestOneFailureChangesNoFile(t *testing.T) {
 
 func TestRemovingATempFileDoesNoHarm(t *testing.T) {
 	t.Chdir(t.TempDir())
-	s := stage(File{"file", []byte("text")})
+	s := stage(File{Path: "file", Data: []byte("text")})
 	if !IsTemp(s.temp) || IsTemp("file") {
 		t.Errorf("IsTemp does not tell %s from file", s.temp)
 	}

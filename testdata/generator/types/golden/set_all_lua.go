@@ -12,6 +12,8 @@ type SetAllParams struct {
 }
 
 // SetAll runs the script set_all.lua.
+//
+// Result: whether there was any key.
 func SetAll(ctx context.Context, c Client, params SetAllParams) (bool, error) {
 	call := setAllCall(params)
 	return luaRun(ctx, c, call, luaBool)
@@ -37,11 +39,11 @@ func setAllCall(params SetAllParams) *luaCall {
 var setAllScript = &luaScript{
 	name:    "SetAll",
 	file:    "set_all.lua",
-	sha:     "70c2a3db97a0b2b5f5493412817c6595f21432b2",
+	sha:     "046a5b998a835c0d4a261288e8468e93f5f6ccc9",
 	fusable: true,
 	source: `-- @key keys...
 -- @arg values... bytes
--- @returns bool
+-- @returns bool  whether there was any key
 for i, key in ipairs(KEYS) do
   redis.call('set', key, ARGV[i])
 end

@@ -1,6 +1,6 @@
 -- @key keys...
 -- @arg values... bytes
--- @returns bool
+-- @returns bool  whether there was any key
 for i, key in ipairs(KEYS) do
   redis.call('set', key, ARGV[i])
 end

@@ -18,8 +18,8 @@ type converter struct {
 
 func convert(src *source, stmts []ast.Stmt) (chunk *Chunk, problem *Problem) {
 	c := &converter{source: src, itemStart: -1}
-	c.nodes.expect(src.tokens)
-	c.scopes.begin(src.tokens)
+	c.sizeSlabs(src.tokens)
+	c.openScript(src.tokens)
 	problem = attempt(func() {
 		body := c.block(stmts)
 		chunk = &Chunk{Body: body, Variables: c.variables, Globals: c.globals}

@@ -191,7 +191,8 @@ func (c *converter) table(expr *ast.TableExpr) Expr {
 			c.fn.registers = base
 		}
 		table.Entries[i] = c.entry(field)
-		if c.acceptSeparator() && c.acceptSeparator() {
+		c.acceptSeparator()
+		if c.acceptSeparator() {
 			panic(problemf(c.since(c.pos-1), "there is no item before this '%s'; remove it", c.word(c.pos-1)))
 		}
 	}

@@ -1,13 +1,6 @@
 package luaparse
 
-import (
-	"slices"
-	"strings"
-	"unicode"
-	"unicode/utf8"
-
-	"github.com/luagen/luagen/internal/spell"
-)
+import "slices"
 
 // A syntaxError is the token at which the grammar gave up. The cause is often a little earlier.
 type syntaxError struct {
@@ -23,7 +16,7 @@ func (s *source) explain(at int, notACall bool) *Problem {
 	e := &syntaxError{source: s, at: at, notACall: notACall, suspect: -1}
 	e.matchBrackets()
 	for _, cause := range []func() *Problem{
-		e.foreignSymbol, e.invalidToken, e.foreignWord, e.misplacedAssign, e.incomplete,
+		e.foreignSymbol, e.invalidToken, e.oddQuotes, e.foreignWord, e.misplacedAssign, e.incomplete,
 		e.unfinishedHead, e.notAStatement, e.unbalanced, e.afterLastStatement, e.missingSeparator,
 	} {
 		if problem := cause(); problem != nil {
@@ -71,157 +64,6 @@ func (e *syntaxError) describe(i int) string {
 	}
 }
 
-// foreignSymbols are what other languages, and later versions of Lua, write. A symbol comes before its prefixes.
-var foreignSymbols = []struct{ symbol, message string }{
-	{"#!", "the '#!' line must be the very first line of the script, with nothing before it"},
-	{"!==", "Lua has no '!=='; write '~='"},
-	{"===", "Lua has no '==='; write '=='"},
-	{"!=", "Lua has no '!='; write '~='"},
-	{"<>", "Lua has no '<>'; write '~='"},
-	{"=>", "Lua has no '=>'; write '>=' to compare, or '=' in a table"},
-	{"=<", "Lua has no '=<'; write '<='"},
-	{":=", "Lua has no ':='; write 'local name = value'"},
-	{"&&", "Lua has no '&&'; write 'and'"},
-	{"||", "Lua has no '||'; write 'or'"},
-	{"??", "Lua has no '??'; write 'or'"},
-	{"..=", "Lua has no '..='; write x = x .. y"},
-	{"+=", "Lua has no '+='; write x = x + y"},
-	{"-=", "Lua has no '-='; write x = x - y"},
-	{"*=", "Lua has no '*='; write x = x * y"},
-	{"/=", "Lua has no '/='; write x = x / y"},
-	{"%=", "Lua has no '%='; write x = x % y"},
-	{"++", "Lua has no '++'; write x = x + 1"},
-	{"**", "Lua has no '**'; write '^'"},
-	{"/*", "Lua has no '/*' comments; write --[[ ... ]]"},
-	{"//", "Redis runs Lua 5.1, which has no '//'; write math.floor(a / b) to divide, or '--' to begin a comment"},
-	{"::", "Redis runs Lua 5.1, which has no '::' labels and no goto; use if, or break inside repeat ... until true"},
-	{"<const>", "Redis runs Lua 5.1, which has no <const>; remove it"},
-	{"<close>", "Redis runs Lua 5.1, which has no <close>; remove it"},
-	{"<<", "Redis runs Lua 5.1, which has no '<<'; write bit.lshift(a, n)"},
-	{">>", "Redis runs Lua 5.1, which has no '>>'; write bit.rshift(a, n)"},
-	{"~=", ""},
-	{"&", "Redis runs Lua 5.1, which has no '&'; write bit.band(a, b)"},
-	{"|", "Redis runs Lua 5.1, which has no '|'; write bit.bor(a, b)"},
-	{"~", "Redis runs Lua 5.1, which has no '~' on its own; write bit.bxor(a, b) or bit.bnot(a), or '~=' to compare"},
-	{"!", "Lua has no '!'; write 'not'"},
-	{"?", "Lua has no '?'; write 'condition and a or b'"},
-	{"`", "Lua has no backquoted strings; write '...' or [[...]]"},
-}
-
-// foreignSymbol looks for one of foreignSymbols that the token is a part of.
-func (e *syntaxError) foreignSymbol() *Problem {
-	for i := max(e.at-1, 0); i <= e.at; i++ {
-		start := int(e.tokens[i].start)
-		for _, foreign := range foreignSymbols {
-			end := start + len(foreign.symbol)
-			if end > int(e.tokens[e.at].start) && strings.HasPrefix(e.text[start:], foreign.symbol) {
-				if foreign.message == "" {
-					break
-				}
-				return &Problem{Span{start, end}, foreign.message}
-			}
-		}
-	}
-	return nil
-}
-
-func (e *syntaxError) invalidToken() *Problem {
-	if e.kind(e.at) != tokInvalid {
-		return nil
-	}
-	span, word := e.span(e.at, e.at), e.word(e.at)
-	switch first := word[0]; {
-	case first == '"', first == '\'':
-		if i := strings.LastIndexByte(word, '\\'); i >= 0 {
-			if value, _ := escape(word[i:]); value > 255 {
-				return problemf(Span{span.Start + i, span.End}, "the escape %s is too large: it is one byte in decimal, at most \\255", word[i:])
-			}
-		}
-		return problemf(span, "this string has no closing %c on its line; a string of several lines is written [[...]]", first)
-	case word == "[=":
-		return problemf(span, "'[=' begins a long string only in the form [=[ ... ]=]")
-	case first == '[':
-		size := longOpening(word)
-		return problemf(Span{span.Start, span.Start + size}, "this long string is never closed with '%s'", longClosing(size))
-	case first == '-':
-		size := longOpening(word[2:])
-		return problemf(Span{span.Start, span.Start + 2 + size}, "this comment is never closed with '%s'", longClosing(size))
-	case strings.Contains(word, ".."):
-		return problemf(span, "Lua reads %s as one malformed number; put a space between the number and '..'", quote(word))
-	case isDigit(first), first == '.':
-		return problemf(span, "%s is neither a number nor a name; a name cannot begin with a digit, and a word after a number needs a space", quote(word))
-	}
-	return e.invalidCharacter(span.Start)
-}
-
-func (e *syntaxError) invalidCharacter(at int) *Problem {
-	r, size := utf8.DecodeRuneInString(e.text[at:])
-	span := Span{at, at + size}
-	switch {
-	case r == 0:
-		return problemf(span, "there is a NUL byte here; if the file is UTF-16 without a byte-order mark, save it as UTF-8")
-	case r == utf8.RuneError:
-		return problemf(span, "the byte 0x%02X can stand only in a string or a comment", e.text[at])
-	case r == '\uFEFF':
-		return problemf(span, "Lua cannot read this byte-order mark (U+FEFF); remove it")
-	case strings.ContainsRune("‘’‚‛“”„‟", r):
-		return problemf(span, "%c is a curly quote; write a straight ' or \"", r)
-	case r == '\u00A0', r == '\u202F':
-		return problemf(span, "this is a non-breaking space (%U); write an ordinary space", r)
-	case unicode.IsSpace(r):
-		return problemf(span, "Lua does not take %U for a space; write an ordinary one", r)
-	case !unicode.IsPrint(r):
-		return problemf(span, "there is an invisible character (%U) here; remove it", r)
-	case r == '−', unicode.Is(unicode.Pd, r):
-		return problemf(span, "%c (%U) is a typographic dash; write '-', or '--' to begin a comment", r, r)
-	case '！' <= r && r <= '～':
-		return problemf(span, "%c (%U) is a full-width character; write '%c'", r, r, r-'！'+'!')
-	case unicode.IsLetter(r):
-		return problemf(span, "%c cannot be part of a name: Lua allows only ASCII letters, digits and '_'", r)
-	}
-	return problemf(span, "'%c' can stand only in a string or a comment", r)
-}
-
-// foreignWords are the words with which other languages begin a statement.
-var foreignWords = map[string]string{
-	"goto":     "Redis runs Lua 5.1, which has no goto; use if, or break inside repeat ... until true",
-	"continue": "Lua has no 'continue'; put the rest of the loop's body in an if, or break inside repeat ... until true",
-	"elif":     "Lua has no 'elif'; write 'elseif'",
-	"elsif":    "Lua has no 'elsif'; write 'elseif'",
-	"endif":    "Lua has no 'endif'; write 'end'",
-	"fi":       "Lua has no 'fi'; write 'end'",
-	"done":     "Lua has no 'done'; write 'end'",
-	"var":      "Lua has no 'var'; write 'local'",
-	"let":      "Lua has no 'let'; write 'local'",
-	"const":    "Lua has no 'const'; write 'local'",
-	"def":      "Lua has no 'def'; write 'local function'",
-	"func":     "Lua has no 'func'; write 'local function'",
-	"switch":   "Lua has no 'switch'; write if ... elseif ... end",
-	"try":      "Lua has no 'try'; use pcall or redis.pcall",
-	"throw":    "Lua has no 'throw'; write return redis.error_reply(...)",
-}
-
-// foreignWord looks for a statement that begins with one of foreignWords or a misspelt keyword.
-func (e *syntaxError) foreignWord() *Problem {
-	i := e.at - 1
-	if e.kind(e.at) == tokThen { // "elif (x) then" is a call up to here
-		i = e.firstOnLine(e.at)
-	} else if !e.notACall {
-		return nil
-	}
-	if e.kind(i) != tokName || e.kind(i-1) == tokDot {
-		return nil
-	}
-	word := e.word(i)
-	if message, ok := foreignWords[word]; ok {
-		return &Problem{e.span(i, i), message}
-	}
-	if keyword := spell.Nearest(word, slices.Values(spelling[tokAnd:tokWhile+1])); keyword != "" && isSlip(word, keyword) {
-		return problemf(e.span(i, i), "%s is not a keyword; did you mean '%s'?", quote(word), keyword)
-	}
-	return nil
-}
-
 func (e *syntaxError) firstOnLine(i int) int {
 	for !e.startsLine(i) {
 		i--
@@ -235,7 +77,7 @@ func (e *syntaxError) head() int {
 		switch kind := e.kind(i); {
 		case kind == tokIf, kind == tokElseif, kind == tokWhile, kind == tokUntil, kind == tokFor:
 			return i
-		case kind.isKeyword() && !kind.endsValue() && kind != tokAnd && kind != tokOr && kind != tokNot && kind != tokIn:
+		case kind.isKeyword() && kind.endsChain() && kind != tokIn:
 			return -1
 		}
 	}
@@ -281,6 +123,7 @@ func (e *syntaxError) incomplete() *Problem {
 	case before == tokComma && kind == tokRightParen:
 		return problemf(e.span(e.at-1, e.at-1), "Lua allows no ',' before ')'; remove it")
 	case tokPlus <= before && before <= tokGreaterEqual, before == tokConcat, before == tokComma && kind != tokEOF,
+		before == tokLeftBracket, before == tokLeftParen && kind == tokComma,
 		before == tokAnd, before == tokOr, before == tokNot, before == tokIn, e.head() == e.at-1 && e.at > 0:
 		return problemf(e.span(e.at-1, e.at-1), "'%s' needs a value after it, not %s", e.word(e.at-1), e.describe(e.at))
 	case kind == tokHash && e.startsLine(e.at):

@@ -158,6 +158,7 @@ func (e *expansion) refusal(inc *include) string {
 // no string, since Lua reads every kind of line end inside one as "\n" too.
 func (e *expansion) appendText(file *File, start, end int) {
 	text, sizeBefore := file.Text[:end], e.size
+	e.pieces = slices.Grow(e.pieces, strings.Count(text[start:], "\r")+2)
 	verbatim := func(to int) { e.appendPiece(Piece{text[start:to], file, start, to}) }
 	for i, last := start, start+strings.LastIndexByte(text[start:], '\r'); i <= last; {
 		i += lineLength(text[i:])

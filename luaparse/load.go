@@ -125,9 +125,7 @@ func (l *loader) follow(from, relative string) (*unit, string) {
 		}
 	}
 	if errors.Is(u.err, fs.ErrNotExist) {
-		names := slices.Values(l.luaFilesIn(filepath.Dir(path)))
-		return nil, fmt.Sprintf("cannot include %s: no such file; %s", path,
-			suggest(filepath.Base(path), names, "the path is relative to this file"))
+		return nil, fmt.Sprintf("cannot include %s: no such file; %s", path, l.suggestFile(path))
 	} else if failure, ok := errors.AsType[*fs.PathError](u.err); ok {
 		return nil, fmt.Sprintf("cannot include %s: %v", path, failure.Err)
 	}
@@ -137,6 +135,16 @@ func (l *loader) follow(from, relative string) (*unit, string) {
 		}
 	}
 	return u.sameAs, ""
+}
+
+// suggestFile advises on the path of a missing file.
+func (l *loader) suggestFile(path string) string {
+	stem := func(name string) string { return strings.TrimSuffix(name, filepath.Ext(name)) }
+	var stems []string
+	for _, name := range l.luaFilesIn(filepath.Dir(path)) {
+		stems = append(stems, stem(name))
+	}
+	return suggest(stem(filepath.Base(path)), slices.Values(stems), "the path is relative to this file")
 }
 
 // findIncluded returns the included unit that is the same file as u, or nil.

@@ -64,7 +64,7 @@ func TestIncludes(t *testing.T) {
 
 func TestIncludeProblems(t *testing.T) {
 	for main, want := range map[string]string{
-		`-- @include "lib/clokc"`:               `main.lua:1: «@include "lib/clokc"» cannot include lib/clokc.lua: no such file; did you mean clock.lua?`,
+		`-- @include "lib/clokc"`:               `main.lua:1: «@include "lib/clokc"» cannot include lib/clokc.lua: no such file; did you mean clock?`,
 		`-- @include "clock"`:                   `cannot include clock.lua: no such file; the path is relative to this file`,
 		`-- @include "folder"`:                  `cannot include folder.lua: it is not a regular file`,
 		`-- @include "lib/broken"`:              `lib/broken.lua:2: «@include "gone"» cannot include lib/gone.lua`,
@@ -125,6 +125,7 @@ func TestIncludeLimits(t *testing.T) {
 		content[fmt.Sprintf("wide/%d.lua", i)] = fmt.Sprintf("f(%d)", i)
 		content["wide.lua"] += fmt.Sprintf("-- @include 'wide/%d'\n", i)
 	}
+	content["wider.lua"] = "-- @include 'empty'\n-- @include 'wide'\n"
 	for i := range 60 { // each twice, which would double the text at every level
 		content[fmt.Sprintf("%d.lua", i)] = strings.Repeat(fmt.Sprintf("-- @include '%d'\n", i+1), 2)
 	}
@@ -134,6 +135,7 @@ func TestIncludeLimits(t *testing.T) {
 		"user.lua":  "user.lua:1: «@include 'large'» with this file, the script is larger than luagen's limit of 4 MiB",
 		"sum.lua":   "sum.lua:3: «@include 'other_half'» with this file, the script is larger than luagen's limit of 4 MiB",
 		"wide.lua":  "wide.lua:1001: «@include 'wide/1000'» the script includes more files than luagen's limit of 1000",
+		"wider.lua": "wide.lua:999: «@include 'wide/998'» the script includes more files than luagen's limit of 1000",
 		"0.lua":     "50.lua:1: «@include '51'» includes are nested deeper than luagen's limit of 50",
 	} {
 		if got := problemsOf(load(t, path)); len(got) == 0 || got[0] != want {

@@ -80,28 +80,30 @@ func (s *source) tokenAt(err *parse.Error) int {
 	return bytes.Count(s.skeleton[:err.Pos.Column], []byte(" "))
 }
 
-// checkNesting refuses what is plainly nested too deeply before gopher-lua,
-// whose stack has no limit, spends memory on it. The exact limits come later.
+// checkNesting refuses what is plainly too deep or too long before gopher-lua,
+// whose stack has no limit, spends time and memory on it. The exact limits come later.
 func (s *source) checkNesting() *Problem {
-	var outer [maxLevels + 2]int32 // for each open bracket or block, the operators that wait outside it
-	level, waiting := 0, int32(0)
+	var outer [maxLevels + 2]int32 // for each open bracket or block, the length of the chain that it is in
+	level, chain, afterValue := 0, int32(0), false
 	for _, tok := range s.tokens {
-		switch kind := tok.kind; {
-		case kind == tokName:
-		case kind.opens():
+		kind := tok.kind
+		switch {
+		case kind.closes():
+			chain, level = outer[level], max(level-1, 0)
+		case kind.endsChain(), kind == tokName && afterValue:
+			chain = outer[level]
+		case afterValue, kind == tokMinus, kind == tokNot, kind == tokHash:
+			if chain++; chain > maxDepth {
+				return tooDeep(tok.span())
+			}
+		}
+		if kind.opens() {
 			if level++; level == len(outer) {
 				return tooManyLevels(tok.span())
 			}
-			outer[level] = waiting
-		case kind.closes():
-			waiting, level = outer[level], max(level-1, 0)
-		case kind == tokConcat, kind == tokCaret, kind == tokMinus, kind == tokNot, kind == tokHash:
-			if waiting++; waiting > maxDepth {
-				return tooDeep(tok.span())
-			}
-		case kind == tokComma, kind == tokSemicolon, kind == tokAssign, kind.isKeyword() && !kind.endsValue():
-			waiting = outer[level]
+			outer[level] = chain
 		}
+		afterValue = kind.endsValue()
 	}
 	return nil
 }

@@ -196,6 +196,8 @@ var syntaxErrors = []refusal{
 	// Literals
 	{"return «'abc»\n", "no closing '"},
 	{`return "«\256»"`, "at most \\255"},
+	{`f(«"GET, k, "»NX")`, "do not pair up"},
+	{"return «'it'»s'", "do not pair up"},
 	{"return «[==[» a ]]", "never closed with ']==]'"},
 	{"«--[[» a", "never closed with ']]'"},
 	{"return «[=» 1", "long string"},
@@ -225,6 +227,7 @@ var syntaxErrors = []refusal{
 	{"f(a«,»)", "no ',' before ')'"},
 	{"return {1,«,»2}", "no item before"},
 	{"return a «+»", "needs a value"},
+	{"return KEYS«[»]", "needs a value"},
 	{"local «end» = 1", "is a keyword"},
 	{"return t.«end»", "is a keyword"},
 	{"return a«.»'b'", "write '..'"},
@@ -232,7 +235,7 @@ var syntaxErrors = []refusal{
 	{"return '%d'«:»format(1)", "needs parentheses"},
 	{"«retrun» 1", "did you mean 'return'"},
 	{"«Local» a = 1", "did you mean 'local'"},
-	{"«fucntion» f() end", "did you mean 'function'"},
+	{"«functoin» f() end", "did you mean 'function'"},
 	{"«count»\nreturn 1", "not a statement"},
 	{"«(f())»", "not a statement"},
 	{"«return» 1\nf()", "last statement"},
@@ -277,6 +280,7 @@ func TestOwnLimits(t *testing.T) {
 		"return a" + strings.Repeat("+a", 9000),
 		"return {" + strings.Repeat("-1,", 30_000) + "}",
 		strings.Repeat("f(-a) f(a..b)\n", 15_000),
+		strings.Repeat("function g() end f()\n", 15_000),
 	} {
 		if _, err := luaparse.Parse(text); err != nil {
 			t.Errorf("%.30s: %v", text, err)

@@ -29,8 +29,8 @@ type binding struct {
 	shadowed int // what innermost held for the name before
 }
 
-// begin opens the scope of the script itself.
-func (s *scopes) begin(tokens []token) {
+// openScript opens the scope of the script itself.
+func (s *scopes) openScript(tokens []token) {
 	locals := len(tokens) / 16
 	s.fn = &frame{node: &Function{Variadic: true}}
 	s.active = make([]binding, 0, min(locals, maxLocals))

@@ -74,10 +74,11 @@ var (
 	roughToken = regexp.MustCompile(`\w+|\s+|[=~<>]=|\.+|--|.`)
 	fragments  = append(strings.Fields(`and break do else elseif end false for function goto if in local nil not or
 		repeat return then true until while a 1 0x e p _ + - * / % ^ # == ~= < <= = ( ) { } [ ] ; : :: , . .. ...
-		' " \ \2 \9 -- [[ ]] [=[ ]=] --[[ () 'a' ! é`), "\n", "\r", " ", "\f", "\x00", "\n(", "\\\n")
+		' " \ \2 \9 -- [[ ]] [=[ ]=] --[[ () 'a' ! é`), "\n", "\r", " ", "\f", "\n(", "\\\n")
 )
 
-// mutate makes a few small changes to text.
+// mutate makes a few small changes to text. It inserts no NUL: a slip in Lua's scanner
+// takes one after a number for "e" and after a dot for a dot, and luagen refuses both.
 func mutate(r *rand.Rand, text string) string {
 	tokens := roughToken.FindAllString(text, -1)
 	for range 1 + r.IntN(2) {

@@ -45,8 +45,8 @@ type nodes struct {
 	stmtLists slab[Stmt]
 }
 
-// expect sizes the slabs by what tokens are likely to need.
-func (n *nodes) expect(tokens []token) {
+// sizeSlabs sizes the slabs by what tokens are likely to need.
+func (n *nodes) sizeSlabs(tokens []token) {
 	var count [tokenKinds]int
 	for _, tok := range tokens {
 		count[tok.kind]++

@@ -120,6 +120,14 @@ func (k tokenKind) endsValue() bool {
 	}
 }
 
+// endsChain reports whether a token of this kind is neither an operator nor a value, but stands between expressions.
+func (k tokenKind) endsChain() bool {
+	if k.isKeyword() {
+		return !k.endsValue() && k != tokAnd && k != tokOr && k != tokNot
+	}
+	return k == tokComma || k == tokSemicolon || k == tokAssign || k == tokEOF
+}
+
 // nesting returns by how much a token of this kind changes the number of open brackets and blocks.
 func (k tokenKind) nesting() int {
 	switch {

@@ -121,22 +121,24 @@ func TestTypeErrors(t *testing.T) {
 }
 
 func TestNamedTypesCountTowardsLimits(t *testing.T) {
-	for format, want := range map[string]string{
-		"-- @type T%d {a T%d, b T%[2]d, c T%[2]d}\n": "limit of 10000",
-		"-- @type T%d []T%d\n":                       "limit of 32",
-		"-- @type T%d T%d\n":                         "limit of 32",
+	for _, c := range []struct {
+		format string
+		n      int
+		want   string
+	}{
+		{"-- @type T%d {a T%d, b T%[2]d, c T%[2]d}\n", 12, "limit of 10000"},
+		{"-- @type T%d []T%d\n", 900, "limit of 32"},
+		{"-- @type T%d T%d\n", 900, "limit of 32"},
+		{"-- @type T%d {f%d int}\n", 1000, "limit is 1000"},
 	} {
-		n := 900
-		if want == "limit of 10000" {
-			n = 12
+		var text strings.Builder
+		for i := range c.n {
+			fmt.Fprintf(&text, c.format, i, i+1)
 		}
-		var text string
-		for i := range n {
-			text += fmt.Sprintf(format, i, i+1)
-		}
-		script := luaparse.FromText("a.lua", fmt.Sprintf("%s-- @type T%d int\n-- @returns T0\nreturn 1", text, n))
-		if len(script.Problems) == 0 || !strings.Contains(script.Problems[0].Message, want) {
-			t.Errorf("%s: got %v, want %q", format, script.Problems, want)
+		fmt.Fprintf(&text, "-- @type T%d int\n-- @returns T0\nreturn 1", c.n)
+		script := luaparse.FromText("a.lua", text.String())
+		if len(script.Problems) == 0 || !strings.Contains(script.Problems[0].Message, c.want) {
+			t.Errorf("%s: got %v, want %q", c.format, script.Problems, c.want)
 		}
 	}
 }

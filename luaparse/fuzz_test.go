@@ -2,7 +2,10 @@ package luaparse_test
 
 import (
 	"errors"
+	"maps"
+	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -97,22 +100,37 @@ func FuzzHeader(f *testing.F) {
 		text, _ := unmark(r.marked)
 		f.Add(text)
 	}
-	f.Fuzz(func(t *testing.T, text string) {
-		file := &luaparse.File{Text: text}
-		literal := luaparse.Assemble(file, []luaparse.Piece{{Text: text, File: file, End: len(text)}})
-		for _, script := range []*luaparse.Script{luaparse.FromText("a.lua", text), literal} {
-			for _, p := range script.Problems {
-				checkProblem(t, script.Text, p)
-				source(script.Locate(p.Span))
-			}
-			if h := script.Header; h != nil {
-				source(script.Locate(h.Span))
-				if lines := strings.Join(h.Doc, "") + h.ReturnsDoc; h.Start < 0 || strings.ContainsAny(lines, "\r\n") {
-					t.Fatalf("got %+v", h)
-				}
+	f.Fuzz(checkHeader)
+}
+
+func checkHeader(t *testing.T, text string) {
+	file := &luaparse.File{Text: text}
+	literal := luaparse.Assemble(file, []luaparse.Piece{{Text: text, File: file, End: len(text)}})
+	for _, script := range []*luaparse.Script{luaparse.FromText("a.lua", text), literal} {
+		for _, p := range script.Problems {
+			checkProblem(t, script.Text, p)
+			source(script.Locate(p.Span))
+		}
+		if h := script.Header; h != nil {
+			source(script.Locate(h.Span))
+			if lines := strings.Join(h.Doc, "") + h.ReturnsDoc; h.Start < 0 || strings.ContainsAny(lines, "\r\n") {
+				t.Fatalf("got %+v", h)
 			}
 		}
-	})
+	}
+}
+
+func TestMutatedHeaders(t *testing.T) {
+	fragments := append(strings.Fields(`@ @type @arg @returns @include @keys -- --- --[[ ]] ( ) { } [] [ ] , : ? = ... * " '
+		- 0 Job flat map enum json time none é`), "\n", "\r", "\n--   ", "  ", "\t", "\u00a0", "\xff", "\x00")
+	grounds := []string{fullHeader}
+	for _, written := range slices.Sorted(maps.Keys(typeSpellings)) {
+		grounds = append(grounds, beforeType+written, "-- @arg a "+written)
+	}
+	r := rand.New(rand.NewPCG(5, 6))
+	for range 10_000 {
+		checkHeader(t, mutate(r, grounds[r.IntN(len(grounds))], fragments))
+	}
 }
 
 // FuzzType checks that a type which can be read is written in a way that is read as the same.

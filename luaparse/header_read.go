@@ -30,7 +30,6 @@ func newHeaderReader(s *Script, files [][]Span) *headerReader {
 		comments := leadingComments(s.Text, parts)
 		if i == 0 && isHeader(s.Text, comments) {
 			r.comments = comments
-			r.refuseLateTags(parts)
 		}
 		for _, c := range comments {
 			if declaresType(s.Text, &c) {
@@ -42,21 +41,6 @@ func newHeaderReader(s *Script, files [][]Span) *headerReader {
 		r.code = glance(s.Text)
 	}
 	return r
-}
-
-// refuseLateTags reports the tags below the header that can only have been meant for it.
-func (r *headerReader) refuseLateTags(parts []Span) {
-	text := r.script.Text
-	for _, part := range parts {
-		scanner := scanner{text[:part.End], max(part.Start, r.comments[len(r.comments)-1].End)}
-		for last := part.Start + strings.LastIndexByte(text[part.Start:part.End], '@'); scanner.pos < last; {
-			if tok := scanner.next(); tok.kind == tokComment {
-				if c, _ := lineComment(text, tok.span()); slices.Contains([]string{"key", "keys", "readonly", "idempotent"}, c.tag) {
-					r.script.report(problemf(c.tagSpan, "@%s has no effect here; the header ends at the first statement", c.tag))
-				}
-			}
-		}
-	}
 }
 
 // read sets the script's Header and Fragment.

@@ -103,6 +103,7 @@ func TestHeadersAsPeopleTypeThem(t *testing.T) {
 		"-- @arg token The lock's token.":          "arg token string The lock's token.",
 		"-- @arg token  Secret":                    "arg token string Secret",
 		"-- @arg token  (optional) a token":        "arg token string (optional) a token",
+		"-- @arg token  (any text)":                "arg token string (any text)",
 		"-- @arg tries  number of tries":           "arg tries string number of tries",
 		"-- @arg zone  time-zone name":             "arg zone string time-zone name",
 		"-- @arg ids  ID(s) to drop":               "arg ids string ID(s) to drop",
@@ -248,7 +249,6 @@ var headerErrors = []refusal{
 	{"-- @keys 1 «@args» 2", "a line of its own"},
 	{"-- @returns int «@readonly»", "a line of its own"},
 	{"-- @readonly «@idempotent»", "a line of its own"},
-	{"-- @key a\nlocal a\n-- «@idempotent»", "ends at the first statement"},
 	{"-- @key «" + strings.Repeat("a", 201) + "»", "limit of 200 bytes"},
 	{"«#!/usr/bin/env lua»", "only '#!lua'"},
 	{"#!lua «flags=no-write»", "did you mean no-writes?"},
@@ -264,7 +264,7 @@ func TestHeaderErrors(t *testing.T) {
 }
 
 func TestOneWrongTagIsStillAHeader(t *testing.T) {
-	for _, line := range []string{"-- @retruns int", "-- @returns itn", "-- @kye a", "-- @arg a itn", "-- @type ID strng"} {
+	for _, line := range []string{"-- @retruns int", "-- @returns itn", "-- @returns Job?", "-- @returns duraton(s)", "-- @returns ({a itn})?", "-- @kye a", "-- @arg a itn", "-- @type ID strng"} {
 		if script := luaparse.FromText("a.lua", line+"\nreturn 1"); script.Header == nil || len(script.Problems) != 1 {
 			t.Errorf("%s: got %v and %v", line, script.Header, script.Problems)
 		}

@@ -1,8 +1,10 @@
 package luaparse_test
 
 import (
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -77,3 +79,30 @@ func sound(t testing.TB, script *luaparse.Script) *luaparse.Script {
 }
 
 func source(at luaparse.Location) string { return at.File.Text[at.Start.Offset:at.End.Offset] }
+
+var roughToken = regexp.MustCompile(`\w+|\s+|[=~<>]=|\.+|--|.`)
+
+// mutate makes a few small changes to text, some of which insert one of fragments.
+func mutate(r *rand.Rand, text string, fragments []string) string {
+	tokens := roughToken.FindAllString(text, -1)
+	for range 1 + r.IntN(2) {
+		i, j := r.IntN(len(tokens)), r.IntN(len(tokens))
+		switch fragment := fragments[r.IntN(len(fragments))]; r.IntN(6) {
+		case 0:
+			tokens[i] = ""
+		case 1:
+			tokens[i] = fragment
+		case 2:
+			tokens[i] += fragment
+		case 3:
+			tokens[i] += " " + fragment + " "
+		case 4:
+			tokens[i], tokens[j] = tokens[j], tokens[i]
+		case 5:
+			j = min(i+r.IntN(8), len(tokens)-1)
+			tokens[i] = "(" + tokens[i]
+			tokens[j] += ")"
+		}
+	}
+	return strings.Join(tokens, "")
+}

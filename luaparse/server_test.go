@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"regexp"
 	"slices"
 	"sort"
 	"strconv"
@@ -70,44 +69,17 @@ func TestServersAgreeOnCases(t *testing.T) {
 	eachServer(t, func(t *testing.T, client *redis.Client) { agree(t, client, texts) })
 }
 
-var (
-	roughToken = regexp.MustCompile(`\w+|\s+|[=~<>]=|\.+|--|.`)
-	fragments  = append(strings.Fields(`and break do else elseif end false for function goto if in local nil not or
-		repeat return then true until while a 1 0x e p _ + - * / % ^ # == ~= < <= = ( ) { } [ ] ; : :: , . .. ...
-		' " \ \2 \9 -- [[ ]] [=[ ]=] --[[ () 'a' ! é`), "\n", "\r", " ", "\f", "\n(", "\\\n")
-)
-
-// mutate makes a few small changes to text. It inserts no NUL: a slip in Lua's scanner
-// takes one after a number for "e" and after a dot for a dot, and luagen refuses both.
-func mutate(r *rand.Rand, text string) string {
-	tokens := roughToken.FindAllString(text, -1)
-	for range 1 + r.IntN(2) {
-		i, j := r.IntN(len(tokens)), r.IntN(len(tokens))
-		switch fragment := fragments[r.IntN(len(fragments))]; r.IntN(6) {
-		case 0:
-			tokens[i] = ""
-		case 1:
-			tokens[i] = fragment
-		case 2:
-			tokens[i] += fragment
-		case 3:
-			tokens[i] += " " + fragment + " "
-		case 4:
-			tokens[i], tokens[j] = tokens[j], tokens[i]
-		case 5:
-			j = min(i+r.IntN(8), len(tokens)-1)
-			tokens[i] = "(" + tokens[i]
-			tokens[j] += ")"
-		}
-	}
-	return strings.Join(tokens, "")
-}
+// luaFragments has no NUL: a slip in Lua's scanner takes one after a number for
+// "e" and after a dot for a dot, and luagen refuses both.
+var luaFragments = append(strings.Fields(`and break do else elseif end false for function goto if in local nil not or
+	repeat return then true until while a 1 0x e p _ + - * / % ^ # == ~= < <= = ( ) { } [ ] ; : :: , . .. ...
+	' " \ \2 \9 -- [[ ]] [=[ ]=] --[[ () 'a' ! é`), "\n", "\r", " ", "\f", "\n(", "\\\n")
 
 func TestServersAgreeOnMutations(t *testing.T) {
 	r, ground := rand.New(rand.NewPCG(1, 2)), grammar(t)
 	texts := make([]string, 4000)
 	for i := range texts {
-		texts[i] = mutate(r, ground)
+		texts[i] = mutate(r, ground, luaFragments)
 	}
 	eachServer(t, func(t *testing.T, client *redis.Client) {
 		if n := agree(t, client, texts); n < len(texts)/10 || n > len(texts)*9/10 {

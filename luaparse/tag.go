@@ -51,7 +51,8 @@ func isHeader(text string, comments []comment) bool {
 		case "keys", "args":
 			return beginsWith(word, unicode.IsDigit) && after.endsPhrase()
 		case "returns":
-			return at.startsType() && !isJSDocType(at) || beginsWith(word, isLetter) && after.endsPhrase() && !hasTag(comments, "param")
+			named := beginsWith(word, isLetter) && (after.endsPhrase() || after.has("?") || after.has("("))
+			return at.startsType() && !isJSDocType(at) || named && !hasTag(comments, "param")
 		case "type":
 			return declaresType(text, &c)
 		case "readonly": // LDoc has it too

@@ -34,11 +34,12 @@ func isBuiltin(word string) bool {
 
 // startsType reports whether what comes next can only be meant as a type.
 func (c cursor) startsType() bool {
-	if c.has("[]") || c.has("([]") || c.has("(map[") || c.has("{") || c.accept("*") && beginsWith(c.rest(), isLetter) {
+	parentheses, _ := c.take(func(r rune) bool { return r == '(' })
+	if c.has("[]") || c.has("{") || c.accept("*") && beginsWith(c.rest(), isLetter) {
 		return true
 	}
 	word, _ := c.word()
-	return isBuiltin(word)
+	return isBuiltin(word) && (parentheses == "" || !c.has(" "))
 }
 
 // A typeReader reads one TYPE:

@@ -79,16 +79,15 @@ func (p *Plan) add(edit check.Edit) {
 	p.edits[at.File.Path] = slices.Insert(edits, i, luaparse.Replacement{Start: at.Start.Offset, End: at.End.Offset, Text: edit.Text})
 }
 
-// Write saves the repaired files, each of them whole or not at all.
+// Write saves the repaired files: all of them or, if one cannot be written, none.
 func (p *Plan) Write() error {
-	for _, file := range p.files {
+	repaired := make([]atomicfile.File, len(p.files))
+	for i, file := range p.files {
 		data, err := file.Rewrite(p.edits[file.Path])
 		if err != nil {
 			return err
 		}
-		if err := atomicfile.Write(file.Path, data); err != nil {
-			return err
-		}
+		repaired[i] = atomicfile.File{Path: file.Path, Data: data}
 	}
-	return nil
+	return atomicfile.WriteAll(repaired)
 }

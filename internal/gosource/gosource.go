@@ -56,9 +56,6 @@ type Contents struct {
 // Extract finds the scripts in the Go files of one folder.
 func Extract(files []*luaparse.File) Contents {
 	var found Contents
-	if !slices.ContainsFunc(files, func(f *luaparse.File) bool { return mayHoldScript(f.Text) }) {
-		return found
-	}
 	for _, p := range parsePackages(files) {
 		found.Scripts = append(found.Scripts, p.scripts()...)
 		found.Embeds = append(found.Embeds, p.embeds()...)
@@ -72,19 +69,33 @@ func IsOutput(file *luaparse.File) bool {
 	return strings.HasPrefix(strings.TrimPrefix(file.Text, "\uFEFF"), marker)
 }
 
-// parsePackages groups files by package clause. What can be read of a file with a syntax error is kept.
+// parsePackages returns the packages among files that may hold a script. What
+// can be read of a file with a syntax error is kept. Tests that show no sign of
+// a script are left out, since they are most of the code and cannot alter one.
 func parsePackages(files []*luaparse.File) []*goPackage {
+	promising := map[*luaparse.File]bool{}
+	for _, file := range files {
+		if mayHoldScript(file.Text) {
+			promising[file] = true
+		}
+	}
+	if len(promising) == 0 {
+		return nil
+	}
 	fset := token.NewFileSet()
 	sources := map[*token.File]*luaparse.File{}
 	trees := map[string][]*ast.File{}
 	var names []string
 	for _, file := range files {
+		if !promising[file] && strings.HasSuffix(file.Path, "_test.go") {
+			continue
+		}
 		tree, _ := parser.ParseFile(fset, file.Path, file.Text, parser.ParseComments|parser.SkipObjectResolution)
 		name := tree.Name.Name
 		if name == "" {
 			continue
 		}
-		if trees[name] == nil {
+		if promising[file] && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 		sources[fset.File(tree.Package)] = file
@@ -92,11 +103,28 @@ func parsePackages(files []*luaparse.File) []*goPackage {
 	}
 	var packages []*goPackage
 	for _, name := range names {
-		if slices.ContainsFunc(trees[name], func(f *ast.File) bool { return mayHoldScript(sources[fset.File(f.Package)].Text) }) {
+		if slices.ContainsFunc(trees[name], mayHoldLua) {
 			packages = append(packages, newPackage(fset, sources, trees[name]))
 		}
 	}
 	return packages
+}
+
+// mayHoldLua reports whether a file has a string that is worth tracing, or embeds a .lua file.
+func mayHoldLua(file *ast.File) bool {
+	for n := range ast.Preorder(file) {
+		switch n := n.(type) {
+		case *ast.BasicLit:
+			if mayBeLua(n.Value) {
+				return true
+			}
+		case *ast.CommentGroup:
+			if _, ok := embeddedLua(n); ok {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (p *goPackage) scripts() []Script {

@@ -16,14 +16,15 @@ func containsAny(text string, words ...string) bool {
 
 // mentionsSandbox reports whether text names what only a Redis script would.
 func mentionsSandbox(text string) bool {
-	return containsAny(text, "KEYS[", "ARGV[", "KEYS)", "ARGV)", "#KEYS", "#ARGV") ||
-		containsAny(text, "redis.call", "redis.pcall", "server.call", "server.pcall")
+	// The short words spare most text the other searches.
+	return containsAny(text, "KEYS", "ARGV") && containsAny(text, "KEYS[", "ARGV[", "KEYS)", "ARGV)", "#KEYS", "#ARGV") ||
+		containsAny(text, ".call", ".pcall") && containsAny(text, "redis.call", "redis.pcall", "server.call", "server.pcall")
 }
 
 // mayHoldScript reports whether Go source is worth parsing.
 func mayHoldScript(source string) bool {
-	return mentionsSandbox(source) ||
-		containsAny(source, "redis", "rueidis", "valkey") && containsAny(source, "Script", "Eval", "EVAL", `"eval`, ".lua")
+	return mentionsSandbox(source) || containsAny(source, "redis", "rueidis", "valkey") &&
+		containsAny(source, "NewScript", "NewLuaScript", ".Script(", "ScriptLoad(", ".Eval(", ".EvalRO(", `"EVAL`, `"eval`, `"SCRIPT"`, `"script"`, ".lua")
 }
 
 // mayBeLua reports whether a string is worth tracing.

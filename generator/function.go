@@ -68,7 +68,7 @@ func (f *function) namePlace() place {
 func (f *function) build() draft {
 	p, script, code := f.pkg, f.script, f.Script
 	for _, decl := range script.Header.Types {
-		p.declareNamed(decl)
+		p.namedType(decl)
 	}
 	for _, e := range script.Header.Errors {
 		p.declareSentinel(script.Script, e)

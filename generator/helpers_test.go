@@ -84,6 +84,9 @@ func load(t testing.TB, sources []string) []generator.Script {
 		for _, p := range s.Problems {
 			t.Fatalf("%s: %s", s.File.Path, p.Message)
 		}
+		if s.Fragment {
+			continue
+		}
 		if s.Header == nil {
 			t.Fatalf("%s has no header:\n%s", s.File.Path, s.Text)
 		}

@@ -45,10 +45,11 @@ func (p *goPackage) jsonType(t *luaparse.Type, script *luaparse.Script) string {
 }
 
 // resolveJSON looks up the types of every json(T), running the go command at most once.
-func (p *goPackage) resolveJSON(scripts []Script) error {
+func (p *goPackage) resolveJSON(uses []*luaparse.Type) error {
 	p.jsonTypes, p.jsonUses = map[string]jsonTarget{}, map[string]bool{}
 	byPath := map[string][]string{}
-	for _, name := range jsonNames(scripts) {
+	for _, t := range uses {
+		_, name := splitJSON(t)
 		if dot := strings.LastIndexByte(name, '.'); dot >= 0 {
 			byPath[name[:dot]] = append(byPath[name[:dot]], name[dot+1:])
 		} else {
@@ -71,40 +72,6 @@ func (p *goPackage) resolveJSON(scripts []Script) error {
 		}
 	}
 	return nil
-}
-
-// jsonNames returns the name in every json(T) of the scripts.
-func jsonNames(scripts []Script) []string {
-	var names []string
-	seen := map[*luaparse.Type]bool{nil: true}
-	var visit func(*luaparse.Type)
-	visit = func(t *luaparse.Type) {
-		if seen[t] {
-			return
-		}
-		seen[t] = true
-		switch t.Kind {
-		case luaparse.JSONType:
-			_, name := splitJSON(t)
-			names = append(names, name)
-		case luaparse.NamedType:
-			visit(t.Decl.Type)
-		}
-		visit(t.Elem)
-		for _, f := range t.Fields {
-			visit(f.Type)
-		}
-	}
-	for _, s := range scripts {
-		visit(s.Header.Returns)
-		for _, arg := range s.Header.Args {
-			visit(arg.Type)
-		}
-		for _, decl := range s.Header.Types {
-			visit(decl.Type)
-		}
-	}
-	return names
 }
 
 func (p *goPackage) loadPackages(paths []string) (map[string]*packages.Package, error) {

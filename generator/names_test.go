@@ -43,6 +43,13 @@ func TestProblems(t *testing.T) {
 		{"two names here are both UserID in Go", false, files{"scripts/a.lua": script("returns {user_id int, userId int}")}},
 		{`"_1" gives no exported Go name`, false, files{"scripts/a.lua": script("returns {_1 int}")}},
 		{"the Go name AResultOK is taken by the enum member ok", false, files{"scripts/a.lua": script("returns enum(ok, OK)")}},
+		{"scripts/b.lua:1:10: the type T is already declared as int", false,
+			files{"scripts/a.lua": script("type T int", "returns T"), "scripts/b.lua": script("type T string", "returns T")}},
+		{"scripts/two/types.lua:1:10: the type Inner is already declared as int", false, files{
+			"scripts/one/a.lua": script("returns T"), "scripts/one/types.lua": "-- @type Inner int\n-- @type T []Inner\n",
+			"scripts/two/b.lua": script("returns T"), "scripts/two/types.lua": "-- @type Inner bool\n-- @type T []Inner\n",
+		}},
+		{"the Go name ErrAB is taken by the error A_B", false, files{"scripts/a.lua": script("error A_B", "error A__B", "returns int")}},
 		{"package gen declares no type Jbo; did you mean Job?", false,
 			files{"scripts/a.lua": script("returns json(Jbo)"), "gen/own.go": "package gen\ntype Job int"}},
 		{"Box is generic", false, files{"scripts/a.lua": script("returns json(Box)"), "gen/own.go": "package gen\ntype Box[T any] []T"}},

@@ -28,7 +28,7 @@ type goPackage struct {
 	imports        map[string]imported   // those and the packages of json(T), by the name in the templates' data
 	jsonTypes      map[string]jsonTarget // by their spelling in a header
 	jsonUses       map[string]bool       // the packages and local types that they name
-	named          map[string]*namedType
+	named          map[string]*goType
 	sentinels      map[string]string // the Go name of each error code
 	problems       Problems
 }
@@ -41,12 +41,14 @@ func buildPackage(scripts []Script, out *folder, batch bool) (*goPackage, error)
 		scope:          scope{},
 		locals:         templateLocals(),
 		supportImports: map[string]imported{},
-		named:          map[string]*namedType{},
+		named:          map[string]*goType{},
 		sentinels:      map[string]string{},
 	}
 	p.declareSupport()
 	p.imports = maps.Clone(p.supportImports)
-	if err := p.resolveJSON(scripts); err != nil {
+	refs := findReferences(scripts)
+	p.checkAgreement(refs.decls)
+	if err := p.resolveJSON(refs.json); err != nil {
 		return nil, err
 	}
 

@@ -3,7 +3,6 @@ package generator
 import (
 	"fmt"
 	"go/token"
-	"path/filepath"
 	"strconv"
 	"time"
 
@@ -43,12 +42,6 @@ func (s site) element(t *luaparse.Type) site {
 	}
 	s.role = role + s.role
 	return s
-}
-
-// A namedType is a @type.
-type namedType struct {
-	decl *luaparse.TypeDecl
-	*goType
 }
 
 var scalarSpellings = map[luaparse.Kind]string{
@@ -94,50 +87,6 @@ func (p *goPackage) goType(t *luaparse.Type, at site) *goType {
 		p.declareEnum(g, at)
 	}
 	return g
-}
-
-// namedType returns the type that a @type declares. Several scripts may declare the same one.
-func (p *goPackage) namedType(decl *luaparse.TypeDecl) *goType {
-	if first, ok := p.named[decl.Name]; ok {
-		return first.goType
-	}
-	at := site{script: decl.Script, name: decl.Name, doc: decl.Doc, decls: &p.shared.Types, named: true}
-	if !token.IsExported(at.name) {
-		at.name = goname.Exported(at.name)
-	}
-	at.role = "a type that " + filepath.Base(decl.Script.Locate(decl.Span).File.Path) + " declares"
-	g := p.goType(decl.Type, at)
-	if kind := decl.Type.Kind; kind != luaparse.StructType && kind != luaparse.EnumType {
-		base := g
-		g = new(*base)
-		declared := p.declareType(decl.Span, at)
-		g.spelling, declared.Definition = declared.Name, "= "+base.spelling
-		if isDefinable(kind) {
-			g.decl, g.base, declared.Definition = declared, base, base.spelling
-		}
-	}
-	p.named[decl.Name] = &namedType{decl, g}
-	return g
-}
-
-// isDefinable reports whether a @type of this kind is a new Go type. The others
-// are aliases, since a new type would lose their methods.
-func isDefinable(kind luaparse.Kind) bool {
-	switch kind {
-	case luaparse.StringType, luaparse.BytesType, luaparse.IntType, luaparse.FloatType, luaparse.BoolType,
-		luaparse.ListType, luaparse.FlatType, luaparse.MapType:
-		return true
-	}
-	return false
-}
-
-// declareNamed declares a @type, unless an earlier script has done so in the same words.
-func (p *goPackage) declareNamed(decl *luaparse.TypeDecl) {
-	p.namedType(decl)
-	if first := p.named[decl.Name].decl; first.Type.String() != decl.Type.String() {
-		p.report(place{decl.Script, decl.Span}, &place{first.Script, first.Span},
-			"the type %s is already declared as %s: make the two agree, or rename one", decl.Name, first.Type)
-	}
 }
 
 func (p *goPackage) declareType(span luaparse.Span, at site) *templates.Type {

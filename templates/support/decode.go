@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 func luaAny(reply any) (any, error) {
@@ -73,7 +74,14 @@ func luaJSON[T any](reply any) (T, error) {
 	if !ok {
 		return v, &luaMismatch{want: "JSON text", got: reply}
 	}
-	if err := json.Unmarshal([]byte(text), &v); err != nil {
+	err := json.Unmarshal([]byte(text), &v)
+	if err == nil && strings.TrimSpace(text) == "null" {
+		// Unmarshal passes over a null that T cannot hold, and leaves a zero value.
+		if back, _ := json.Marshal(v); string(back) != "null" {
+			err = errors.New("the type has no null")
+		}
+	}
+	if err != nil {
 		return v, &luaMismatch{want: fmt.Sprintf("JSON for %T", v), got: reply, cause: err}
 	}
 	return v, nil

@@ -129,8 +129,8 @@ func missingHeader(script *luaparse.Script) check.Finding {
 		Location: script.File.Locate(0, len(script.File.Line(1))),
 		Rule:     "header",
 		Severity: check.Error,
-		Message:  "this script has no header: declare its @key, @arg and @returns, or have `luagen import` write them",
-		Hint:     "the least is: -- @returns any",
+		Message:  "this script has no header: declare its @key, @arg and @returns in -- line comments before the first statement",
+		Hint:     "luagen import can write them",
 	}
 }
 

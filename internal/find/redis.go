@@ -2,6 +2,7 @@ package find
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/yuin/gopher-lua/ast"
@@ -10,6 +11,54 @@ import (
 	"github.com/luagen/luagen/internal/redisspec"
 	"github.com/luagen/luagen/luaparse"
 )
+
+// A verdict says what a .lua file is for. Or-ed together, they say what a folder holds.
+type verdict uint8
+
+const (
+	forRedis   verdict = 1 << iota
+	unfinished         // a template or a part of a script
+	neutral            // nothing in it speaks for Redis or against
+	unrelated
+)
+
+func judge(script *luaparse.Script) verdict {
+	switch redis := isForRedis(script); {
+	case redis && isTemplate(script):
+		return unfinished
+	case redis:
+		return forRedis
+	case isNeutral(script):
+		return neutral
+	}
+	return unrelated
+}
+
+// isNeutral reports whether a file is blank, or needs nothing that a server
+// lacks and returns what looks like a reply and not like a module.
+func isNeutral(script *luaparse.Script) bool {
+	if strings.TrimSpace(script.File.Text) == "" {
+		return true
+	}
+	if strings.Contains(script.Text, "require") { // spares most other Lua the parser
+		return false
+	}
+	chunk, err := luaparse.Parse(script.Text)
+	if err != nil || len(chunk.Body.Stmts) == 0 || slices.ContainsFunc(chunk.Globals, func(g *luaparse.Name) bool {
+		return redisspec.Global(g.Name)&redisspec.Default == 0 || g.Name == "setmetatable" || g.Name == "os"
+	}) {
+		return false
+	}
+	last, ok := chunk.Body.Stmts[len(chunk.Body.Stmts)-1].(*luaparse.Return)
+	if !ok || len(last.Values) != 1 {
+		return false
+	}
+	switch last.Values[0].(type) {
+	case *luaparse.Name, *luaparse.Table, *luaparse.Function:
+		return false
+	}
+	return true
+}
 
 // isForRedis reports whether a file is meant for Redis, and not for an editor,
 // a game or a web server. It need not be valid Lua.

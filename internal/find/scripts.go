@@ -40,16 +40,42 @@ func (f *Files) luaScripts(embeds []gosource.Embed) ([]Script, error) {
 		embedded[e.Path] = append(embedded[e.Path], e)
 	}
 
-	var scripts []Script
-	for _, s := range loaded {
-		script, sent, fragment := Script{Script: s}, false, false
+	scripts := make([]Script, len(loaded))
+	verdicts := make([]verdict, len(loaded))
+	for i, s := range loaded {
+		scripts[i].Script = s
+		sent, fragment := false, false
 		for _, e := range embedded[filepath.Clean(s.File.Path)] {
-			script.Add(e.Usage)
+			scripts[i].Add(e.Usage)
 			sent, fragment = sent || e.Sent, fragment || e.Fragment
 		}
-		if f.named[s.File.Path] || sent || !fragment && isForRedis(s) && !isTemplate(s) {
-			scripts = append(scripts, script)
+		switch {
+		case f.named[s.File.Path], sent:
+			verdicts[i] = forRedis
+		case fragment:
+			verdicts[i] = unfinished
+		default:
+			verdicts[i] = judge(s)
 		}
 	}
-	return scripts, nil
+	return f.choose(scripts, verdicts), nil
+}
+
+// choose returns the scripts that are for Redis. One that could be for anything
+// goes by its folder: that must hold no other Lua, and be named or hold a script.
+func (f *Files) choose(scripts []Script, verdicts []verdict) []Script {
+	holds := map[string]verdict{}
+	for _, root := range f.Roots {
+		holds[root] = forRedis
+	}
+	for i, s := range scripts {
+		holds[filepath.Dir(s.File.Path)] |= verdicts[i]
+	}
+	var chosen []Script
+	for i, s := range scripts {
+		if verdicts[i] == forRedis || verdicts[i] == neutral && holds[filepath.Dir(s.File.Path)]&(forRedis|unrelated) == forRedis {
+			chosen = append(chosen, s)
+		}
+	}
+	return chosen
 }

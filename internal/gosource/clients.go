@@ -18,6 +18,7 @@ const (
 	goRedis
 	redigo
 	rueidis // and valkey-go, its twin
+	otherLibrary
 )
 
 func libraryAt(path string) library {
@@ -83,10 +84,17 @@ func (p *goPackage) clientUse(c inspector.Cursor, i int) clientUse {
 		return clientUse{sent: surely, usage: p.goRedisCaller(call, rest)}
 	case name == "Script" && p.uses(rueidis):
 		return clientUse{sent: surely, usage: p.builderCaller(c)}
-	case strings.HasPrefix(name, "Eval"), strings.HasPrefix(name, "New") && strings.Contains(name, "Script"):
-		return clientUse{sent: perhaps} // another client, or a wrapper around one
+	case strings.HasPrefix(name, "Eval"): // another client, or a wrapper around one
+		return clientUse{sent: perhaps}
+	case makesScript(name):
+		return clientUse{sent: perhaps, script: client{library: otherLibrary}}
 	}
 	return clientUse{}
+}
+
+// makesScript reports whether a function's name is like NewScript or newLuaScript.
+func makesScript(name string) bool {
+	return strings.HasPrefix(strings.ToLower(name), "new") && strings.Contains(name, "Script")
 }
 
 func (p *goPackage) integer(e ast.Expr) (int, bool) {

@@ -137,6 +137,10 @@ var (
 	other  = 1
 )
 
+func newScript(text string) *redis.Script { return redis.NewScript(text) }
+
+var ours, theirs = newScript("return KEYS[1]"), kv.NewScript(1, "return KEYS[2]")
+
 type locker struct{ extend *redis.Script }
 
 func newLocker() *locker {
@@ -151,6 +155,8 @@ func newLocker() *locker {
 	want := [][3]string{
 		{"lockSource", "lockSource takes the lock.", ""},
 		{"unlock", "unlock gives it back.", ""},
+		{"ours", "", ""},
+		{"theirs", "", ""},
 		{"extend", "", "newLocker"},
 		{"", "", "newLocker"},
 	}

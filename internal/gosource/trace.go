@@ -174,6 +174,9 @@ func (t *tracer) pass(c inspector.Cursor, i int, v value) {
 			t.store(param, v.mixed(), 0)
 			t.usage.Add(t.wrapperCaller(call, fn, param, v))
 		}
+		if makesScript(fn.Name()) && v.script == (client{}) {
+			t.follow(c, value{client{library: otherLibrary}, v.alone})
+		}
 		return
 	}
 	switch path, name := t.callee(call); {

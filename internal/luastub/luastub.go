@@ -29,7 +29,7 @@ func Source(on redisspec.Servers) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, preamble, on)
 	for _, library := range libraries {
-		fmt.Fprintf(&b, "\n%s = {}\n", library)
+		fmt.Fprintf(&b, "\n---@class %slib\n%[1]s = {}\n", library)
 		for member := range redisspec.Members(library, on) {
 			name := library + "." + member
 			d, ok := describe(name)

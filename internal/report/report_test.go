@@ -110,6 +110,9 @@ func TestSARIF(t *testing.T) {
 			t.Errorf("the log lacks %s", want)
 		}
 	}
+	if got, want := newSARIFMessage("{0} t[1](x)").Text, `{{0}} t[1\](x)`; got != want {
+		t.Errorf("a message is written as %s, want %s", got, want)
+	}
 	if got := render(t, SARIF("v1")); !strings.Contains(got, `"results": []`) {
 		t.Errorf("a clean run has no empty list of results:\n%s", got)
 	}

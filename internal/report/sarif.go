@@ -19,6 +19,7 @@ func SARIF(version string) Format {
 			run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{
 				ID:      rule.Name,
 				Summary: sarifMessage{Text: rule.Summary},
+				Full:    sarifMessage{Text: rule.Summary},
 				Help:    sarifMessage{Text: Explanation(rule), Markdown: Explanation(rule)},
 			})
 		}
@@ -52,10 +53,12 @@ func newSARIFResult(f check.Finding) sarifResult {
 	return result
 }
 
-// newSARIFMessage keeps text from being read as a link, "[text](target)".
+// newSARIFMessage keeps text from being read as a link, "[text](target)", or a placeholder, "{0}".
 func newSARIFMessage(text string) sarifMessage {
-	return sarifMessage{Text: strings.ReplaceAll(text, "](", `\](`)}
+	return sarifMessage{Text: sarifEscaper.Replace(text)}
 }
+
+var sarifEscaper = strings.NewReplacer("](", `\](`, "{", "{{", "}", "}}")
 
 func newSARIFLocation(at luaparse.Location) sarifLocation {
 	uri := url.URL{Path: filepath.ToSlash(at.File.Path)}
@@ -93,6 +96,7 @@ type sarifDriver struct {
 type sarifRule struct {
 	ID      string       `json:"id"`
 	Summary sarifMessage `json:"shortDescription"`
+	Full    sarifMessage `json:"fullDescription"` // GitHub asks for both
 	Help    sarifMessage `json:"help"`
 }
 

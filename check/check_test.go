@@ -2,6 +2,7 @@ package check_test
 
 import (
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -42,41 +43,56 @@ func leveled(t *testing.T, script *luaparse.Script, server string) (got []string
 
 var wantComment = regexp.MustCompile(` --> (.*)`)
 
-// TestCases checks each script in testdata/*.txtar. A line that should have
-// findings ends in "--> level rule, level rule". If the archive also holds
-// NAME.fixed, that is what the fixes must make of NAME. A name may end in " on SERVER".
-func TestCases(t *testing.T) {
-	paths, err := filepath.Glob("testdata/*.txtar")
-	if err != nil || len(paths) == 0 {
-		t.Fatalf("no cases: %v", err)
-	}
-	for _, path := range paths {
+// A testCase is a script in an archive under testdata. A line that should
+// have findings ends in "--> level rule, level rule". If NAME.fixed follows,
+// that is what the fixes must make of NAME. A name may end in " on SERVER".
+type testCase struct {
+	name, marked string
+	text         string // without the marks
+	fixed        string
+}
+
+func readCases(t testing.TB) []testCase {
+	t.Helper()
+	var cases []testCase
+	err := filepath.WalkDir("testdata", func(path string, _ fs.DirEntry, err error) error {
+		group, isArchive := strings.CutSuffix(filepath.Base(path), ".txtar")
+		if err != nil || !isArchive {
+			return err
+		}
 		archive, err := txtar.ParseFile(path)
 		if err != nil {
-			t.Fatal(err)
-		}
-		fixed := map[string]string{}
-		for _, file := range archive.Files {
-			if name, ok := strings.CutSuffix(file.Name, ".fixed"); ok {
-				fixed[name] = string(file.Data)
-			}
+			return err
 		}
 		for _, file := range archive.Files {
-			if strings.HasSuffix(file.Name, ".fixed") {
-				continue
+			name, data := group+"/"+file.Name, string(file.Data)
+			if len(cases) > 0 && name == cases[len(cases)-1].name+".fixed" {
+				cases[len(cases)-1].fixed = data
+			} else {
+				cases = append(cases, testCase{name: name, marked: data, text: wantComment.ReplaceAllString(data, "")})
 			}
-			t.Run(strings.TrimSuffix(filepath.Base(path), ".txtar")+"/"+file.Name, func(t *testing.T) {
-				_, server, _ := strings.Cut(file.Name, " on ")
-				script := luaparse.FromText("case.lua", wantComment.ReplaceAllString(string(file.Data), ""))
-				got, messages := leveled(t, script, server)
-				if diff := cmp.Diff(wanted(string(file.Data)), got); diff != "" {
-					t.Errorf("findings (-want +got):\n%s%s\n%s", diff, messages, file.Data)
-				}
-				if want, ok := fixed[file.Name]; ok {
-					checkFix(t, script, want)
-				}
-			})
 		}
+		return nil
+	})
+	if err != nil || len(cases) == 0 {
+		t.Fatalf("no cases: %v", err)
+	}
+	return cases
+}
+
+func TestCases(t *testing.T) {
+	for _, c := range readCases(t) {
+		t.Run(c.name, func(t *testing.T) {
+			_, server, _ := strings.Cut(c.name, " on ")
+			script := luaparse.FromText("case.lua", c.text)
+			got, messages := leveled(t, script, server)
+			if diff := cmp.Diff(wanted(c.marked), got); diff != "" {
+				t.Errorf("findings (-want +got):\n%s%s\n%s", diff, messages, c.marked)
+			}
+			if c.fixed != "" {
+				checkFix(t, script, c.fixed)
+			}
+		})
 	}
 }
 
@@ -93,13 +109,18 @@ func wanted(text string) []string {
 	return want
 }
 
+func replacements(f check.Finding) (edits []luaparse.Replacement) {
+	for _, edit := range f.Fix {
+		edits = append(edits, luaparse.Replacement{Start: edit.Location.Start.Offset, End: edit.Location.End.Offset, Text: edit.Text})
+	}
+	return edits
+}
+
 func applyFixes(t *testing.T, script *luaparse.Script) string {
 	t.Helper()
 	var edits []luaparse.Replacement
 	for _, f := range findings(t, check.Options{}, script) {
-		for _, edit := range f.Fix {
-			edits = append(edits, luaparse.Replacement{Start: edit.Location.Start.Offset, End: edit.Location.End.Offset, Text: edit.Text})
-		}
+		edits = append(edits, replacements(f)...)
 	}
 	fixed, err := script.File.Rewrite(edits)
 	if err != nil {
@@ -158,6 +179,8 @@ func TestFusable(t *testing.T) {
 		"for i = 1, tonumber(ARGV[1]) do redis.call('INCR', KEYS[1]) end":                        false,
 		"while redis.call('LPOP', KEYS[1]) do end":                                               false,
 		"return redis.call('SMEMBERS', KEYS[1])":                                                 false,
+		"redis.replicate_commands() return 1":                                                    true,
+		"assert(redis.replicate_commands()) return 1":                                            false,
 		"redis.setresp(3) return 1":                                                              false,
 		"local r = redis; r.set_repl(r.REPL_NONE) return 1":                                      false,
 		"cjson.encode_number_precision(3) return 1":                                              false,

@@ -17,7 +17,7 @@ func (p *pass) fusable() bool {
 	return !p.Partial &&
 		!readsVarargs(p.chunk.Body) &&
 		!slices.ContainsFunc(p.chunk.Globals, reachesEnvironment) &&
-		!slices.ContainsFunc(p.Calls, changesSetting) &&
+		!slices.ContainsFunc(p.Calls, p.dependsOnSetting) &&
 		!slices.ContainsFunc(p.Loops, func(l flow.Loop) bool { return !isShort(l.Count) }) &&
 		!slices.ContainsFunc(p.Commands, isHeavy)
 }
@@ -36,7 +36,12 @@ func reachesEnvironment(global *luaparse.Name) bool {
 	return global.Assigned || global.Name == "_G"
 }
 
-func changesSetting(c flow.Call) bool {
+// dependsOnSetting reports whether a call changes, or asks for, what lasts as long as one EVALSHA.
+func (p *pass) dependsOnSetting(c flow.Call) bool {
+	if c.Name == "redis.replicate_commands" {
+		_, isStatement := p.parent(c.Node).(*luaparse.Block)
+		return !isStatement // Redis 6.2 gives false after an earlier call's write
+	}
 	return c.Name == "redis.setresp" || c.Name == "redis.set_repl" || strings.HasPrefix(c.Name, "math.random")
 }
 

@@ -25,8 +25,11 @@ return count
 }
 
 func checkGlobalWrite(p *pass) {
+	if p.script.Fragment {
+		return
+	}
 	for _, global := range p.chunk.Globals {
-		if !global.Assigned || p.servers&redisspec.Default == 0 && redisspec.Global(global.Name) != 0 || p.isIncomplete() {
+		if !global.Assigned || p.servers&redisspec.Default == 0 && redisspec.Global(global.Name) != 0 {
 			continue
 		}
 		d := p.report(fails, global, "%s is not a local, and scripts cannot set globals", global.Name)
@@ -40,7 +43,7 @@ func checkGlobalWrite(p *pass) {
 		if index, ok := l.Node.(*luaparse.Index); ok && l.Write && isGlobal(index.Object, "_G") {
 			p.report(fails, index, "scripts cannot set globals, not even through _G").hint("use a local")
 		}
-		if library := l.Object.Library(); l.Write && library != "" && !p.script.Fragment && p.servers&redisspec.Default != 0 {
+		if library := l.Object.Library(); l.Write && library != "" && p.servers&redisspec.Default != 0 {
 			p.report(fails, l.Node, "%s is read-only, so this assignment fails", library).hint("use a local")
 		}
 	}

@@ -1,9 +1,7 @@
 package check
 
 import (
-	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/luagen/luagen/internal/redisspec"
 	"github.com/luagen/luagen/internal/spell"
@@ -31,7 +29,7 @@ func checkUndefinedGlobal(p *pass) {
 			continue
 		}
 		assigned := func(use *luaparse.Name) bool { return use.Assigned && use.Name == name }
-		if p.isIncomplete() || slices.ContainsFunc(p.chunk.Globals, assigned) {
+		if p.script.Fragment || slices.ContainsFunc(p.chunk.Globals, assigned) {
 			continue
 		}
 		d := p.report(fails, global, "%s does not exist, and reading it raises an error", name)
@@ -50,17 +48,6 @@ func checkUndefinedGlobal(p *pass) {
 		}
 	}
 }
-
-// isIncomplete reports whether the script is joined with other text before it runs, which may declare any name.
-func (p *pass) isIncomplete() bool {
-	return p.script.Fragment || p.script.Header == nil &&
-		slices.ContainsFunc(p.chunk.Comments, func(c luaparse.Span) bool { return foreignInclude().MatchString(p.source(c)) })
-}
-
-// foreignInclude matches the comments by which other tools splice files, such as "-- $include(helpers.lua)".
-var foreignInclude = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[-\[\s]*([$#!{<%]+\s*(include|import)\b|@import\b|(include|import)\s*[(:"'])`)
-})
 
 // substitutes says what to use for the parts of Lua that scripts do not have.
 var substitutes = map[string]string{

@@ -187,5 +187,3 @@ func (p *pass) returnedTables() map[luaparse.Span]bool {
 	})
 	return sites
 }
-
-func lookupNode(l flow.Lookup) luaparse.Expr { return l.Node }

@@ -101,9 +101,12 @@ func (in *interpreter) merge(start mark, cond *Value, a, b *outcome) list {
 	in.keepOwn(start, b, a)
 	either := func(x, y *Value) *Value { return in.choice(cond, x, y) }
 	for i, c := range shared {
-		if c.kind == tableCell {
+		switch {
+		case c.kind == tableCell:
 			in.set(c, holding(combineContents(as[i].Table, bs[i].Table, either)))
-		} else {
+		case as[i] == forgotten || bs[i] == forgotten:
+			in.set(c, forgotten)
+		default:
 			in.set(c, either(as[i], bs[i]))
 		}
 	}

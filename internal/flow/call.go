@@ -31,8 +31,9 @@ type frame struct {
 
 // A callSite is a call, and how its arguments line up with its expressions.
 type callSite struct {
-	node    *luaparse.Call
-	skipped int // the expressions before the first argument: -1 for a method, 1 under pcall
+	node      *luaparse.Call
+	discarded bool // the call is a statement
+	skipped   int  // the expressions before the first argument: -1 for a method, 1 under pcall
 }
 
 // arg returns the expression that gave argument i.
@@ -97,11 +98,11 @@ func (f *closure) release(escape func(*Value)) {
 }
 
 // call evaluates a call expression.
-func (in *interpreter) call(e *luaparse.Call) list {
+func (in *interpreter) call(e *luaparse.Call, discarded bool) list {
 	callee := in.eval(e.Func)
 	if e.Method == nil {
 		callee = in.need(e.Func, callee, Function, Calling)
-		return in.invoke(callSite{node: e}, callee, in.evalList(e.Args))
+		return in.invoke(callSite{node: e, discarded: discarded}, callee, in.evalList(e.Args))
 	}
 	receiver := in.need(e.Func, callee, AnyTable|String, Indexing)
 	callee = in.need(e.Method, in.index(e, receiver, text(e.Method.Value, true)), Function, Calling)

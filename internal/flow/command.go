@@ -53,9 +53,9 @@ func (in *interpreter) runCommand(site callSite, args list, caught bool) list {
 	origin := &Origin{Span: site.node.Span, Source: FromReply, Command: c}
 	succeed := func() *Value {
 		in.checkKeyTypes(c)
-		reply := in.reply(c, origin)
-		if c.key != nil && countsElements(c.Name()) {
-			c.key.size = reply
+		reply := anyValue
+		if !site.discarded || caught {
+			reply = in.reply(c, origin)
 		}
 		in.applyEffect(c)
 		if c.Command != nil && c.Command.Write {

@@ -69,7 +69,12 @@ func (t *Contents) Aligned() bool { return t.phase == 0 }
 // holed reports whether some position before the last may be empty, so that the table has no one length.
 // The inputs that a script lists are taken to be there.
 func (t *Contents) holed() bool {
-	return slices.ContainsFunc(t.Items, func(v *Value) bool { return v.Has(Nil) && !v.Origin.IsInput() })
+	return t.holds(func(v *Value) bool { return v.Has(Nil) && !v.Origin.IsInput() })
+}
+
+// holds reports whether test is true of what some position holds.
+func (t *Contents) holds(test func(*Value) bool) bool {
+	return slices.ContainsFunc(t.Items, test) || slices.ContainsFunc(t.Each, test)
 }
 
 // exact reports whether the table has just its Items.

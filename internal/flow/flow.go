@@ -9,7 +9,8 @@
 // be nil" is not, as it also holds of anything unknown; a claim of that sort
 // rests on a [Cause].
 //
-// The pass takes keys with different names in the script for different keys.
+// The pass takes keys with different names in the script for different keys, and
+// reads the operands of an expression in order, even if a later one assigns to an earlier.
 package flow
 
 import (

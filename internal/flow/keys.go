@@ -26,6 +26,15 @@ const maxMembers = 32
 
 var anyKeyType = ofKinds(String)
 
+// The evidence that a key or a member can be missing.
+var (
+	oftenMissing  = &Cause{Origin: &Origin{Source: FromKeys}, Kind: False}
+	seldomMissing = oftenMissing.rare()
+)
+
+// forgotten is what a key's cell holds once nothing is known. It costs nothing until the cell is read.
+var forgotten = ofKinds(Boolean)
+
 // key returns what is known of the key that v names, or nil if v has no identity.
 func (in *interpreter) key(v *Value) *key {
 	if !v.identified() {
@@ -35,9 +44,12 @@ func (in *interpreter) key(v *Value) *key {
 	if k == nil {
 		// A name that was read from Redis is mostly that of a key that the application keeps with it.
 		// So is one that the script builds after it has found something.
-		listed := v.Origin != nil && v.Origin.Command != nil || v.Origin.Is(FromConcat) && in.vouched > 0
+		cause := oftenMissing
+		if v.Origin != nil && v.Origin.Command != nil || v.Origin.Is(FromConcat) && in.vouched > 0 {
+			cause = seldomMissing
+		}
 		k = &key{born: v.born(), kind: &cell{kind: keyCell, born: v.born(), value: anyKeyType}}
-		k.exists = k.newFact(&Cause{Origin: &Origin{Source: FromKeys}, Kind: False, Rare: listed})
+		k.exists = k.newFact(cause)
 		in.keys[v.identity()] = k
 		in.keyList = append(in.keyList, k)
 	}
@@ -55,6 +67,9 @@ func (k *key) newFact(absent *Cause) *cell {
 func (in *interpreter) keyFact(c *cell) *Value {
 	if c.escaped {
 		return in.coin()
+	}
+	if c.value == forgotten {
+		in.set(c, in.coin())
 	}
 	return in.now(c.value)
 }
@@ -80,11 +95,12 @@ func (k *key) member(name *Value) *cell {
 		}
 	}
 	// The fixed fields of a record are mostly written together.
-	cause := &Cause{Origin: &Origin{Source: FromKeys}, Kind: False, Rare: name.single()}
-	if from := name.Origin; from != nil && from.Command != nil {
-		if cause.Rare = true; from.Command.key == k {
-			cause = nil
-		}
+	cause := oftenMissing
+	switch from := name.Origin; {
+	case from != nil && from.Command != nil && from.Command.key == k:
+		cause = nil
+	case name.single(), from != nil && from.Command != nil:
+		cause = seldomMissing
 	}
 	present := k.newFact(cause)
 	present.born = max(k.born, name.born())
@@ -108,15 +124,17 @@ func (in *interpreter) checkKeyTypes(c *Command) {
 		if k == nil || want == "" || c.Caught {
 			continue
 		}
-		known, exists := in.keyFact(k.kind), in.keyFact(k.exists)
+		known := in.now(k.kind.value)
 		taken := known
 		if l := known.link; l.is(choiceLink) && l.a.Exact != l.b.Exact {
 			if taken = l.a; l.b.Exact {
 				taken = l.b
 			}
 		}
-		if taken.Exact && taken.Text != want && taken.Origin != nil && !exists.falsy() {
-			c.Clash = &Clash{With: taken.Origin.Command, Type: taken.Text, Arg: i, Exists: exists.truthy(), Maybe: taken != known}
+		if taken.Exact && taken.Text != want && taken.Origin != nil && !k.kind.escaped {
+			if exists := in.keyFact(k.exists); !exists.falsy() {
+				c.Clash = &Clash{With: taken.Origin.Command, Type: taken.Text, Arg: i, Exists: exists.truthy(), Maybe: taken != known}
+			}
 		}
 		if !known.Exact || known.Text != want {
 			in.setKeyType(k, want, c)
@@ -157,7 +175,7 @@ func (in *interpreter) applyEffect(c *Command) {
 func (in *interpreter) affect(k *key, c *Command) {
 	switch c.Effect {
 	case redisspec.Keeps:
-		in.changeMembers(k, in.maybeEither)
+		in.forgetMembers(k)
 	case redisspec.Creates:
 		written := c.args(redisspec.Member)
 		if c.Rest != nil || len(written) == 0 || !written[0].single() {
@@ -175,7 +193,7 @@ func (in *interpreter) affect(k *key, c *Command) {
 		}
 	case redisspec.Shrinks:
 		in.changeMembers(k, in.maybeLost)
-		in.set(k.exists, in.maybeLost(in.keyFact(k.exists)))
+		in.change(k.exists, in.maybeLost)
 	case redisspec.Deletes:
 		in.forget(k)
 		in.set(k.exists, falseValue)
@@ -190,22 +208,33 @@ func isStringWrite(command string) bool {
 
 func (in *interpreter) changeMembers(k *key, change func(*Value) *Value) {
 	for _, m := range k.members {
-		in.set(m.present, change(in.keyFact(m.present)))
+		in.change(m.present, change)
 	}
 }
 
-// These return what a boolean becomes when it may have turned false, turned true, or changed either way.
+func (in *interpreter) change(fact *cell, change func(*Value) *Value) {
+	if fact.value != forgotten && !fact.escaped {
+		in.set(fact, change(in.now(fact.value)))
+	}
+}
+
+// These return what a boolean becomes when it may have turned false, or true.
 func (in *interpreter) maybeLost(v *Value) *Value {
 	return in.choice(v, in.coin(), absent(False, v.Absent))
 }
 func (in *interpreter) maybeGained(v *Value) *Value { return in.choice(v, trueValue, in.coin()) }
-func (in *interpreter) maybeEither(*Value) *Value   { return in.coin() }
 
 // forget drops all that is known of a key, and the evidence that it may be missing.
 func (in *interpreter) forget(k *key) {
-	in.set(k.exists, in.coin())
-	in.set(k.kind, anyKeyType)
-	in.changeMembers(k, in.maybeEither)
+	in.set(k.exists, forgotten)
+	in.set(k.kind, forgotten)
+	in.forgetMembers(k)
+}
+
+func (in *interpreter) forgetMembers(k *key) {
+	for _, m := range k.members {
+		in.set(m.present, forgotten)
+	}
 }
 
 // maxForgotten bounds the keys that an unknown write is applied to, latest first.

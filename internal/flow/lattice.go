@@ -114,7 +114,15 @@ func meet(v, fact *Value) *Value {
 	if sameSet(&m, v) && m.trusted == v.trusted && m.capped == v.capped {
 		return v
 	}
-	return m.clone()
+	return m.kept()
+}
+
+// kept returns a lasting copy of a value that has been narrowed. A plain true or false needs none.
+func (v *Value) kept() *Value {
+	if (v.Kinds == True || v.Kinds == False) && v.Origin == nil && v.Absent == nil {
+		return boolean(v.Kinds == True)
+	}
+	return v.clone()
 }
 
 func textsOverlap(a, b *Value) bool {
@@ -136,9 +144,9 @@ func only(v *Value, kinds Kinds) *Value {
 	if !v.Has(kinds) {
 		return noValue
 	}
-	c := v.clone()
+	c := *v
 	c.Kinds &= kinds
-	return c.normalize()
+	return c.normalize().kept()
 }
 
 // within returns the part of v that is a number from lo to hi.

@@ -21,7 +21,7 @@ func (c libraryCall) error() list {
 }
 
 func (c libraryCall) pcall() list {
-	site := callSite{c.site.node, c.site.skipped + 1}
+	site := callSite{node: c.site.node, skipped: c.site.skipped + 1}
 	return c.protectedCall(site, c.arg(0), c.args.after(1))
 }
 
@@ -99,7 +99,7 @@ func (c libraryCall) iterator() list {
 func (c libraryCall) next() list {
 	table := c.arg(0)
 	t := c.contents(table)
-	if t == nil || len(c.args.values) > 1 || len(t.Fields) > 0 || t.Other != nil || t.Sparse {
+	if t == nil || !c.arg(1).Only(Nil) || len(t.Fields) > 0 || t.Other != nil || t.Sparse || t.holed() {
 		table.escape()
 		return list{values: []*Value{c.unknown(), c.unknown()}}
 	}

@@ -106,7 +106,7 @@ func (in *interpreter) evalList(exprs []luaparse.Expr) list {
 func (in *interpreter) evalAll(e luaparse.Expr) list {
 	switch e := e.(type) {
 	case *luaparse.Call:
-		return in.call(e)
+		return in.call(e, false)
 	case *luaparse.Vararg:
 		return in.frame.varargs
 	}

@@ -2,7 +2,6 @@ package flow
 
 import (
 	"math"
-	"slices"
 
 	"github.com/luagen/luagen/luaparse"
 )
@@ -115,7 +114,7 @@ func (in *interpreter) traverse(l loop, table *Value, all bool, bind func(list))
 	}
 
 	keyed := all && (len(t.Fields) > 0 || t.Other != nil)
-	holes := slices.ContainsFunc(t.Items, func(v *Value) bool { return in.now(v).Has(Nil) })
+	holes := t.holds(func(v *Value) bool { return in.now(v).Has(Nil) })
 	if t.exact() && !keyed && !holes && table.alone() && len(t.Items) <= maxUnrolled && in.steps < in.budget {
 		in.unroll(l.body, len(t.Items), func(i int) { pair(number(float64(i+1)), t.Items[i]) })
 		return

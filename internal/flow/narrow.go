@@ -171,6 +171,8 @@ func (in *interpreter) sift(v *Value, keep filter, depth int) *Value {
 		return kept
 	}
 	sifted := restrict(join(keptA, keptB), kept)
-	sifted.symbol, sifted.link = v.symbol, &link{choiceLink, v.link.when, keptA, keptB}
+	if !sifted.single() {
+		sifted.symbol, sifted.link = v.symbol, &link{choiceLink, v.link.when, keptA, keptB}
+	}
 	return sifted
 }

@@ -43,7 +43,11 @@ func (in *interpreter) reply(c *Command, origin *Origin) *Value {
 		if len(members) == 1 && !c.Command.Write {
 			found = r.ifMember(members[0], found)
 		}
-		return in.choice(exists, found, r.value(missing, noKey))
+		reply := in.choice(exists, found, r.value(missing, noKey))
+		if countsElements(c.Name()) {
+			c.key.size = reply
+		}
+		return reply
 	}
 
 	found := r.contents(existing, noMember)

@@ -95,7 +95,7 @@ func (s *state) coin() *Value {
 }
 
 func (s *state) set(c *cell, v *Value) {
-	if c.value != v {
+	if c.value != v && !c.escaped {
 		s.trail = append(s.trail, change{c, c.value})
 		c.value = v
 	}
@@ -128,7 +128,7 @@ func (s *state) capture(m mark, from int, values list) outcome {
 	for _, old := range s.trail[m.trail:] {
 		c := old.cell
 		outOfScope := c.kind == variableCell && c.born > m.clock && !c.captured
-		if c.seen != s.visit && !outOfScope {
+		if c.seen != s.visit && !outOfScope && !c.escaped {
 			c.seen = s.visit
 			if o.changes == nil {
 				o.changes = make([]change, 0, min(len(s.trail)-m.trail, 16))

@@ -32,7 +32,7 @@ func (in *interpreter) exec(s luaparse.Stmt) {
 	case *luaparse.Assign:
 		in.assign(s, 0)
 	case *luaparse.Call:
-		if results := in.call(s); results.at(0).Has(AnyTable) && !results.at(0).opaque() {
+		if results := in.call(s, true); results.at(0).Has(AnyTable) && !results.at(0).opaque() {
 			in.adjust(s, results, Discarded)
 		}
 	case *luaparse.Do:

@@ -233,7 +233,7 @@ func (in *interpreter) length(v *Value) *Value {
 		return in.derive(n, derivation{op: "#", epoch: in.epoch}, v, nilValue)
 	}
 	n := in.now(t.Len)
-	holes := slices.ContainsFunc(t.Items, func(item *Value) bool { return item.Has(Nil) })
+	holes := t.holds(func(v *Value) bool { return v.Has(Nil) })
 	if !holes && v.alone() {
 		return n
 	}
@@ -295,7 +295,7 @@ func (in *interpreter) stored(t *Contents, key, v *Value) *Contents {
 		c.Items[i] = v
 		return c
 	case constant && t.exact():
-		gap := absent(Nil, &Cause{Origin: cmp.Or(v.Origin, &Origin{})})
+		gap := absent(Nil, &Cause{Origin: &Origin{}})
 		c.Items = append(slices.Concat(t.Items, slices.Repeat([]*Value{gap}, i-len(t.Items))), v)
 		c.Len = number(position)
 		return c

@@ -31,12 +31,21 @@ type widening struct {
 func (in *interpreter) widen(entry mark, carried []change, pass int) bool {
 	w := widening{interpreter: in, entry: entry}
 	for _, c := range carried {
-		if c.cell.born > entry.clock {
+		switch {
+		case c.cell.born <= entry.clock:
+		case c.cell.kind == keyCell:
+			c.cell.escaped = true // the next run names another key
+		default:
 			in.set(c.cell, c.value)
 		}
 	}
 	for _, c := range carried {
 		if c.cell.born > entry.clock || c.cell.escaped {
+			continue
+		}
+		if c.cell.value == forgotten || c.value == forgotten {
+			w.grew = w.grew || c.cell.value != forgotten
+			in.set(c.cell, forgotten)
 			continue
 		}
 		// In the first pass the cell had the identity of its first value, which later runs do not share.

@@ -136,7 +136,7 @@ func importSummary(outcomes []importer.Outcome, findings []check.Finding) (summa
 	if count[importer.Imported] > 0 {
 		parts[0] += fmt.Sprintf(", %d with a fully typed result", typed)
 	}
-	for status, text := range []string{importer.Present: "%d already there", importer.Annotated: "%d with a header left alone", importer.Unreadable: "%d could not be read"} {
+	for status, text := range []string{importer.Present: "%d already imported", importer.Annotated: "%d with a header left alone", importer.Unreadable: "%d could not be read"} {
 		if n := count[importer.Status(status)]; n > 0 && text != "" {
 			parts = append(parts, fmt.Sprintf(text, n))
 		}

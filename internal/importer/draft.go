@@ -3,7 +3,6 @@ package importer
 import (
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,18 +15,18 @@ import (
 // A draft is a script on its way to a file.
 type draft struct {
 	Outcome
-	script find.Script
-	chunk  *luaparse.Chunk
-	header *header // nil for a Go string that has one already
-	folder string  // that its file goes to
-	goName string
+	script    find.Script
+	header    *header // nil for a Go string that has one already
+	separator string  // between the header and the script
+	folder    string  // that its file goes to
+	goName    string
 }
 
 func newDraft(script find.Script, checker *check.Checker, out *folder) *draft {
 	d := &draft{script: script, folder: out.dir}
 	d.From = script.Locate(luaparse.Span{})
-	var err error
-	if d.chunk, err = luaparse.Parse(script.Text); err != nil || slices.ContainsFunc(script.Problems, d.isFault) {
+	chunk, err := luaparse.Parse(script.Text)
+	if err != nil || slices.ContainsFunc(script.Problems, d.isFault) {
 		d.Status, d.Faults = Unreadable, checker.Check(script.Script).Findings
 		return d
 	}
@@ -36,11 +35,12 @@ func newDraft(script find.Script, checker *check.Checker, out *folder) *draft {
 		return d
 	}
 
-	inputs := signature.InputsOf(d.chunk)
+	inputs := signature.InputsOf(chunk)
 	switch {
 	case !d.hasHeader(inputs):
-		d.header = d.newHeader(inputs)
-		d.settle(checker)
+		d.header = d.newHeader(chunk, inputs)
+		d.settle(chunk, checker)
+		d.separator = d.leastSeparator()
 		d.review()
 	case d.inGo():
 		d.Typed = script.Header.Returns != nil && !hasAny(script.Header.Returns.String())
@@ -86,29 +86,29 @@ func (d *draft) review() {
 	if d.Typed = !hasAny(h.returns); !d.Typed {
 		d.notef("the result is %s: no one type is sure to fit all that the script returns", h.returns)
 	}
-	if placeholder.MatchString(h.returns) {
-		d.notef("nothing suggests a name for the result's %s", strings.Join(placeholder.FindAllString(h.returns, -1), ", "))
+	if placeholder().MatchString(h.returns) {
+		d.notef("nothing suggests a name for the result's %s", strings.Join(placeholder().FindAllString(h.returns, -1), ", "))
 	}
 	for _, message := range h.uncoded {
 		d.notef("the error %q begins with no code, so errors.Is cannot match it", message)
 	}
-	if d.separator() == fence {
-		d.notef("its first comments look like tags, so %q keeps them out of the header", strings.TrimSpace(fence))
+	if d.separator == fence {
+		d.notef("some of its comments look like tags, so %q keeps them out of the header", strings.TrimSpace(fence))
 	}
 }
 
 var (
-	anyType     = regexp.MustCompile(`\bany\??(?:$|[,})])`)
-	placeholder = regexp.MustCompile(`\bvalue\d+\b`)
+	anyType     = pattern(`\bany\??(?:$|[,})])`)
+	placeholder = pattern(`\bvalue\d+\b`)
 )
 
-func hasAny(typ string) bool { return anyType.MatchString(typ) }
+func hasAny(typ string) bool { return anyType().MatchString(typ) }
 
 // fence is a statement that does nothing but end the header.
 const fence = "do end\n"
 
-// separator returns the least that keeps the script's own first comments from being read as part of the header.
-func (d *draft) separator() string {
+// leastSeparator returns the least that keeps the script's own comments from being read as part of the header.
+func (d *draft) leastSeparator() string {
 	_, body := cutShebang(d.script.Text)
 	if !d.inGo() {
 		_, body = cutShebang(d.script.File.Text)
@@ -135,13 +135,13 @@ func (d *draft) content() ([]byte, error) {
 		return file.Rewrite(nil)
 	}
 	shebang, _ := cutShebang(file.Text)
-	text := d.prose() + d.header.tags() + d.separator()
+	text := d.prose() + d.header.tags() + d.separator
 	return file.Rewrite([]luaparse.Replacement{{Start: len(shebang), End: len(shebang), Text: text}})
 }
 
-var shebangLine = regexp.MustCompile(`\A#![^\r\n]*\r?\n?`)
+var shebangLine = pattern(`\A#![^\r\n]*\r?\n?`)
 
 func cutShebang(text string) (shebang, body string) {
-	shebang = shebangLine.FindString(text)
+	shebang = shebangLine().FindString(text)
 	return shebang, text[len(shebang):]
 }

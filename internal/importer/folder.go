@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"regexp"
 	"strings"
 
 	"github.com/luagen/luagen/internal/find"
@@ -50,10 +49,10 @@ func (f *folder) take(path string) { f.taken[strings.ToLower(path)] = true }
 
 func (f *folder) isFree(path string) bool { return !f.taken[strings.ToLower(path)] && !exists(path) }
 
-var leadingComments = regexp.MustCompile(`\A(?:\s*(?:--(?:[^\[\n].*)?|do end)\n)*`)
+var leadingComments = pattern(`\A(?:\s*(?:--(?:[^\[\n].*)?|do end)\n)*`)
 
 // codeOf returns a script's text without the lines that an import puts above it, or that a person may edit there.
 func codeOf(script *luaparse.Script) string {
 	shebang, body := cutShebang(script.Text)
-	return shebang + strings.TrimSpace(body[len(leadingComments.FindString(body)):])
+	return shebang + strings.TrimSpace(body[len(leadingComments().FindString(body)):])
 }

@@ -24,18 +24,18 @@ type param struct {
 	numbered  bool // its name only tells its position
 }
 
-func (d *draft) newHeader(inputs signature.Inputs) *header {
+func (d *draft) newHeader(chunk *luaparse.Chunk, inputs signature.Inputs) *header {
 	// What callers send stays as it is: a key that is never read still picks the node of a cluster.
 	for _, caller := range d.script.Callers {
 		inputs.Keys, inputs.Args = pad(inputs.Keys, caller.Keys), pad(inputs.Args, caller.Args)
 	}
-	remarks := d.remarks()
+	remarks := d.remarks(chunk)
 	h := &header{
 		keys: newParams("key", inputs.Keys, remarks.keys, d.script.KeyExprs),
 		args: newParams("arg", inputs.Args, remarks.args, d.script.ArgExprs),
 	}
 	h.distinguish()
-	h.inferResult(d.chunk)
+	h.inferResult(chunk)
 	return h
 }
 

@@ -7,7 +7,9 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/luagen/luagen/check"
 	"github.com/luagen/luagen/internal/atomicfile"
@@ -104,6 +106,11 @@ func (p *Plan) Write() error {
 		}
 	}
 	return nil
+}
+
+// pattern returns a regular expression that is compiled on first use, so that other commands start no slower for it.
+func pattern(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }
 
 // exists reports whether anything is at path, be it a link that leads nowhere.

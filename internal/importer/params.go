@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"go/ast"
 	"go/types"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,7 +13,7 @@ import (
 )
 
 // vague matches the names that say no more than a position does.
-var vague = regexp.MustCompile(`^(|[a-z]|keys?|arg[sv]?|param|val|tmp)_?\d*$`)
+var vague = pattern(`^(|[a-z]|keys?|arg[sv]?|param|val|tmp)_?\d*$`)
 
 // newParams names the keys or the arguments: after the script's variables, its
 // comments, what a Go caller passes, or what commands take them for.
@@ -29,7 +28,7 @@ func newParams(noun string, inputs []signature.Input, remarks listRemarks, passe
 		if i < len(passed) && !input.Variadic {
 			names[3] = signature.Name(nameOf(passed[i]))
 		}
-		if n := slices.IndexFunc(names, func(name string) bool { return !vague.MatchString(name) }); n >= 0 {
+		if n := slices.IndexFunc(names, func(name string) bool { return !vague().MatchString(name) }); n >= 0 {
 			p.name = names[n]
 		}
 
@@ -46,7 +45,7 @@ func newParams(noun string, inputs []signature.Input, remarks listRemarks, passe
 		case p.name == "":
 			p.name, p.numbered = noun+position, true
 		}
-		if signature.Name(p.doc) == p.name {
+		if onlyNames(p.doc, p.name) {
 			p.doc = ""
 		}
 		params[i] = p

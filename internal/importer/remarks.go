@@ -2,12 +2,12 @@ package importer
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/luagen/luagen/internal/signature"
+	"github.com/luagen/luagen/luaparse"
 )
 
 // remarks are what comments say about the entries of KEYS and of ARGV.
@@ -22,15 +22,15 @@ type listRemarks struct {
 }
 
 var (
-	entryRemark = regexp.MustCompile(`(?i)\b(keys?|arg[vs]?)[\[ ]?(\d+)(?:(?:[:.+…][^\]]{0,12})?\]|\s*[-=:])(?:\s*(?:[-=:>–—→：]+|as\b|is\b))*`)
-	listRemark  = regexp.MustCompile(`(?i)\b(keys|arg[vs]|arguments)\s*(?:=>|[:=])\s*[\[{(]?([\w\s]+(?:,[\w\s]+)*)[\]})]?[,.]?\s*$`)
+	entryRemark = pattern(`(?i)\b(keys?|arg[vs]?)[\[ ]?(\d+)(?:(?:[:.+…][^\]]{0,12})?\]|\s*[-=:])(?:\s*(?:[-=:>–—→：]+|as\b|is\b))*`)
+	listRemark  = pattern(`(?i)\b(keys|arg[vs]|arguments)\s*(?:=>|[:=])\s*[\[{(]?([\w\s]+(?:,[\w\s]+)*)[\]})]?[,.]?\s*$`)
 )
 
 // remarks reads the Go comment on the script, and then its own comments.
-func (d *draft) remarks() remarks {
+func (d *draft) remarks(chunk *luaparse.Chunk) remarks {
 	r := remarks{listRemarks{entries: map[int]string{}}, listRemarks{entries: map[int]string{}}}
 	comments := []string{d.script.Doc}
-	for _, span := range d.chunk.Comments {
+	for _, span := range chunk.Comments {
 		if d.inGo() || d.script.Locate(span).File == d.script.File {
 			comments = append(comments, strings.TrimSuffix(d.script.Text[span.Start:span.End], "]]"))
 		}
@@ -49,7 +49,7 @@ func (r *remarks) of(list string) *listRemarks {
 }
 
 func (r *remarks) read(line string) {
-	if m := listRemark.FindStringSubmatch(line); m != nil && r.of(m[1]).names == nil {
+	if m := listRemark().FindStringSubmatch(line); m != nil && r.of(m[1]).names == nil {
 		r.of(m[1]).names = strings.Split(m[2], ",")
 	}
 	matches := entryRemarks(line)
@@ -66,7 +66,7 @@ func (r *remarks) read(line string) {
 
 // entryRemarks finds the entries that a line describes. It must begin with one, and others must follow a comma or the like.
 func entryRemarks(line string) [][]int {
-	matches := entryRemark.FindAllStringSubmatchIndex(line, -1)
+	matches := entryRemark().FindAllStringSubmatchIndex(line, -1)
 	if len(matches) == 0 || strings.Trim(line[:matches[0][0]], " \t-*[=") != "" {
 		return nil
 	}
@@ -82,7 +82,7 @@ func (d *draft) prose() string {
 	for line := range strings.Lines(d.script.Doc) {
 		line = strings.TrimRight(line, " \t\r\n")
 		switch {
-		case d.header.quotes(line), strings.Contains(line, "luagen:ignore"), inputHeading.MatchString(line):
+		case d.header.quotes(line), strings.Contains(line, "luagen:ignore"), inputHeading().MatchString(line):
 		case line != "" || len(lines) > 0 && lines[len(lines)-1] != "":
 			lines = append(lines, line)
 		}
@@ -103,7 +103,7 @@ func (d *draft) prose() string {
 	return b.String()
 }
 
-var inputHeading = regexp.MustCompile(`(?i)^\s*(-+|(inputs?|keys|arg[vs]|arguments):)$`)
+var inputHeading = pattern(`(?i)^\s*(-+|(inputs?|keys|arg[vs]|arguments):)$`)
 
 // quotes reports whether a line only describes an entry, in words that its tag repeats.
 func (h *header) quotes(line string) bool {
@@ -112,25 +112,32 @@ func (h *header) quotes(line string) bool {
 		return false
 	}
 	text := strings.Trim(line[matches[0][1]:], " \t,;")
-	return slices.ContainsFunc(slices.Concat(h.keys, h.args), func(p param) bool { return p.doc == text || p.name == signature.Name(text) })
+	return slices.ContainsFunc(slices.Concat(h.keys, h.args), func(p param) bool { return p.doc == text || onlyNames(text, p.name) })
 }
 
+// onlyNames reports whether a description says no more than a name does.
+func onlyNames(description, name string) bool {
+	return strings.TrimPrefix(signature.Name(description), "the_") == name && !strings.ContainsFunc(description, isNotation)
+}
+
+func isNotation(r rune) bool { return strings.ContainsRune(":<{$%", r) }
+
 var (
-	quotedWord    = regexp.MustCompile("^['\"`]([^'\"`]+)")
-	leadingPhrase = regexp.MustCompile(`^\w+(?:[-.' ]\w+)*`)
+	quotedWord    = pattern("^['\"`]([^'\"`]+)")
+	leadingPhrase = pattern(`^\w+(?:[-.' ]\w+)*`)
 	fillers       = []string{"a", "an", "the", "optional", "whether"}
 	connectives   = []string{"and", "as", "at", "by", "for", "from", "if", "in", "is", "on", "or", "that", "to", "used", "when", "where", "which", "with"}
 )
 
 // nameIn returns the name that a description suggests, or "".
 func nameIn(description string) string {
-	if m := quotedWord.FindStringSubmatch(description); m != nil {
+	if m := quotedWord().FindStringSubmatch(description); m != nil {
 		description = m[1]
 	}
 	if first, _, _ := strings.Cut(description, " "); strings.Contains(strings.TrimRight(first, ":"), ":") {
 		return nameInPattern(first)
 	}
-	words := strings.Fields(strings.ReplaceAll(leadingPhrase.FindString(description), "'s ", " "))
+	words := strings.Fields(strings.ReplaceAll(leadingPhrase().FindString(description), "'s ", " "))
 	words = slices.DeleteFunc(words, func(w string) bool { return slices.Contains(fillers, strings.ToLower(w)) })
 	if end := slices.IndexFunc(words, func(w string) bool { return slices.Contains(connectives, w) }); end >= 0 {
 		words = words[:end]

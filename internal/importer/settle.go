@@ -47,7 +47,7 @@ func (j *judge) cost(h *header) (cost int) {
 }
 
 // settle takes back each claim of the header that would itself cause a finding.
-func (d *draft) settle(checker *check.Checker) {
+func (d *draft) settle(chunk *luaparse.Chunk, checker *check.Checker) {
 	_, body := cutShebang(d.script.Text)
 	j := &judge{checker: checker, body: body}
 	cost := j.cost(d.header)
@@ -72,9 +72,9 @@ func (d *draft) settle(checker *check.Checker) {
 	}
 	try(func(h *header) bool { return h.dropDocs() })
 	for i := range d.header.args {
-		try(func(h *header) bool { return h.weaken(d.chunk, i, i+1) })
+		try(func(h *header) bool { return h.weaken(chunk, i, i+1) })
 	}
-	try(func(h *header) bool { return h.weaken(d.chunk, 0, len(h.args)) })
+	try(func(h *header) bool { return h.weaken(chunk, 0, len(h.args)) })
 	try(func(h *header) bool { h.errors = nil; return len(d.header.errors) > 0 })
 	try(func(h *header) bool { h.returns = "any"; return true })
 }

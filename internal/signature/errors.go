@@ -4,29 +4,33 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/luagen/luagen/internal/flow"
 	"github.com/luagen/luagen/luaparse"
 )
 
 // errorCode matches a first word in capitals, unless the next is in capitals too: NOT FOUND is no error NOT.
-var errorCode = regexp.MustCompile(`(?s)^([A-Z][A-Z0-9]+(?:_[A-Z0-9]+)*)(?:$|: *| +)([A-Z]{2})?`)
+var errorCode = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)^([A-Z][A-Z0-9]+(?:_[A-Z0-9]+)*)(?:$|: *| +)([A-Z]{2})?`)
+})
 
 // Errors returns the codes that begin the script's own error replies, and the messages that begin with none.
 func Errors(found *flow.Result) (codes []luaparse.ErrorCode, uncoded []string) {
+	seen := map[string]bool{}
 	for _, text := range errorTexts(found) {
-		m := errorCode.FindStringSubmatch(text.Text)
+		m := errorCode().FindStringSubmatch(text.Text)
 		switch {
 		case m == nil, m[1] == "ERR", m[2] != "" && !strings.Contains(m[0], "_"), m[1] == text.Text && !text.Exact:
-			if text.Exact && !slices.Contains(uncoded, text.Text) {
-				uncoded = append(uncoded, text.Text)
+			if text.Exact && !seen[text.Text] {
+				seen[text.Text], uncoded = true, append(uncoded, text.Text)
 			}
-		case !slices.ContainsFunc(codes, func(e luaparse.ErrorCode) bool { return e.Code == m[1] }):
+		case !seen[m[1]]:
 			code := luaparse.ErrorCode{Code: m[1]}
 			if text.Exact {
 				code.Doc = text.Text[len(m[0])-len(m[2]):]
 			}
-			codes = append(codes, code)
+			seen[m[1]], codes = true, append(codes, code)
 		}
 	}
 	return codes, uncoded

@@ -15,7 +15,7 @@ type script struct {
 	chunk    *luaparse.Chunk
 	found    *flow.Result
 	usages   usages
-	refusals []luaparse.Span // the conditions that lead straight to an error
+	refusals map[luaparse.Node]bool // the parts of the conditions that lead straight to an error
 }
 
 // InputsOf returns the keys and the arguments that a script takes.
@@ -35,11 +35,12 @@ func InputsOf(chunk *luaparse.Chunk) Inputs {
 	}
 	s.markOptional(&in, keys, args)
 	s.typeArgs(in.Args, args)
-	s.findIntegers(in)
+	findIntegers(chunk, in)
 	return in
 }
 
 func (s *script) findRefusals() {
+	s.refusals = map[luaparse.Node]bool{}
 	failures := map[int]bool{}
 	for _, r := range s.found.Returns {
 		if r.Node != nil && isFailure(r) {
@@ -48,7 +49,10 @@ func (s *script) findRefusals() {
 	}
 	for _, stmt := range s.ifs {
 		if failures[stmt.Then.End] {
-			s.refusals = append(s.refusals, stmt.Cond.Range())
+			luaparse.Walk(stmt.Cond, func(part luaparse.Node) bool {
+				s.refusals[part] = true
+				return true
+			})
 		}
 	}
 }
@@ -138,68 +142,4 @@ func (s *script) typeArgs(args []Input, r reads) {
 			*t, args[i].Doubt = ofKind(luaparse.BoolType), ""
 		}
 	}
-}
-
-// findIntegers makes a whole number of each argument whose fraction would reach a place that takes none.
-func (s *script) findIntegers(in Inputs) {
-	var open []*luaparse.Type
-	var collect func(t *luaparse.Type)
-	collect = func(t *luaparse.Type) {
-		if t.Kind == luaparse.FloatType || t.Fractional {
-			open = append(open, t)
-		}
-		if t.Elem != nil {
-			collect(t.Elem)
-		}
-		for _, field := range t.Fields {
-			collect(field.Type)
-		}
-	}
-	for _, arg := range in.Args {
-		collect(arg.Type)
-	}
-
-	// A value tells of one source of a fraction only, so they are tried one at a time.
-	for _, t := range open {
-		setWhole(t, true)
-	}
-	fractions := slices.DeleteFunc(open, func(t *luaparse.Type) bool {
-		setWhole(t, false)
-		defer setWhole(t, true)
-		return needsInteger(in.Analyze(s.chunk), t)
-	})
-	for _, t := range fractions {
-		setWhole(t, false)
-	}
-}
-
-func setWhole(t *luaparse.Type, whole bool) {
-	switch {
-	case t.Unit != 0:
-		t.Fractional = !whole
-	case whole:
-		t.Kind = luaparse.IntType
-	default:
-		t.Kind = luaparse.FloatType
-	}
-}
-
-// needsInteger reports whether a fraction in the argument of type t would make a
-// command fail, or would be cut off the result though it is only a sum.
-func needsInteger(found *flow.Result, t *luaparse.Type) bool {
-	hasFraction := func(v *flow.Value) bool { return v.Fraction != nil && v.Fraction.Origin != nil && v.Fraction.Type == t }
-	for _, c := range found.Commands {
-		for i, arg := range c.Args {
-			if p := c.Param(i); p != nil && p.Role == redisspec.Integer && hasFraction(arg.Value) {
-				return true
-			}
-		}
-	}
-	returned := false
-	for _, r := range found.Returns {
-		eachPart(r.Value, func(v *flow.Value) { returned = returned || v.Has(flow.Frac) && hasFraction(v) })
-	}
-	return returned && !slices.ContainsFunc(found.Operations, func(o flow.Operation) bool {
-		return (o.Node.Op == luaparse.Times || o.Node.Op == luaparse.Divide) && (hasFraction(o.Left) || hasFraction(o.Right))
-	})
 }

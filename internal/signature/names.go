@@ -2,7 +2,6 @@ package signature
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -12,14 +11,16 @@ import (
 	"github.com/luagen/luagen/luaparse"
 )
 
-var validName = regexp.MustCompile(`^[a-z][a-z0-9_]{0,47}$`)
+// maxName is the length past which words are a sentence, and no name.
+const maxName = 48
 
 // Name returns text as the name of a parameter or a field, or "" if it makes none.
 func Name(text string) string {
-	if name := goname.Snake(text); validName.MatchString(name) {
-		return name
+	name := goname.Snake(text)
+	if name == "" || len(name) > maxName || name[0] < 'a' || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_") != "" {
+		return ""
 	}
-	return ""
+	return name
 }
 
 // Distinguish puts a number after each name that Go would not tell from an earlier one.

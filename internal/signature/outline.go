@@ -2,6 +2,7 @@ package signature
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/luagen/luagen/internal/flow"
 	"github.com/luagen/luagen/luaparse"
@@ -15,9 +16,15 @@ type outline struct {
 	measured map[flow.Source]bool      // its length is taken
 	passed   map[flow.Source]bool      // the list itself is used other than by indexing and measuring
 	flags    map[luaparse.Expr]string  // what an expression is compared with, if that is "0" or "1"
-	blocks   []luaparse.Span           // outer ones first
+	blocks   []*block                  // in source order
 	ifs      []*luaparse.If
 	loops    []*luaparse.NumericFor
+}
+
+// A block is a sequence of statements, and the one that it stands in.
+type block struct {
+	luaparse.Span
+	outer *block
 }
 
 // An entry is KEYS[index] or ARGV[index].
@@ -40,7 +47,9 @@ func outlineOf(chunk *luaparse.Chunk) *outline {
 	luaparse.Walk(chunk.Body, func(node luaparse.Node) bool {
 		switch n := node.(type) {
 		case *luaparse.Block:
-			o.blocks = append(o.blocks, n.Span)
+			if len(n.Stmts) > 0 {
+				o.addBlock(n.Span)
+			}
 		case *luaparse.If:
 			o.ifs = append(o.ifs, n)
 		case *luaparse.NumericFor:
@@ -106,19 +115,40 @@ func (o *outline) isFlag(e entry) bool {
 		all(mentions, func(m luaparse.Expr) bool { return o.flags[m] == o.flags[mentions[0]] })
 }
 
-// precedes reports whether a runs whenever b does: before it, or in the same block.
-func (o *outline) precedes(a, b luaparse.Span) bool {
-	block := o.blockOf(a)
-	return block.Contains(b) && (a.Start <= b.Start || block == o.blockOf(b))
+// addBlock adds the next block in source order.
+func (o *outline) addBlock(span luaparse.Span) {
+	o.blocks = append(o.blocks, &block{span, o.blockOf(span)})
 }
 
-func (o *outline) blockOf(span luaparse.Span) luaparse.Span {
-	for _, block := range slices.Backward(o.blocks) {
-		if block.Contains(span) {
-			return block
+// blockOf returns the innermost block around a span, or nil.
+func (o *outline) blockOf(span luaparse.Span) (b *block) {
+	if i := sort.Search(len(o.blocks), func(i int) bool { return o.blocks[i].Start > span.Start }); i > 0 {
+		b = o.blocks[i-1]
+	}
+	for b != nil && !b.Contains(span) {
+		b = b.outer
+	}
+	return b
+}
+
+// accompany reports whether one of guards runs whenever any of places does: in the same block, or earlier in one around it.
+func (o *outline) accompany(guards, places []luaparse.Span) bool {
+	first := map[*block]int{}
+	for _, guard := range guards {
+		b := o.blockOf(guard)
+		if at, ok := first[b]; !ok || guard.Start < at {
+			first[b] = guard.Start
 		}
 	}
-	return span
+	return all(places, func(place luaparse.Span) bool {
+		own := o.blockOf(place)
+		for b := own; b != nil; b = b.outer {
+			if at, ok := first[b]; ok && (b == own || at < place.Start) {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 func entryOf(e luaparse.Expr) (entry, bool) {

@@ -1,6 +1,7 @@
 package signature
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,6 +21,7 @@ const (
 	digits                        // a string that spells an integer
 	decimal                       // a string that spells a number
 	numeral                       // a constant string such as "0", which says nothing of other strings
+	count                         // the text of a key or field that the script itself increments
 	otherString                   // any other string or status
 	array
 	unknown
@@ -32,11 +34,14 @@ type replies struct {
 	times  []flow.Time // what each number measures
 }
 
-func survey(values []*flow.Value) replies {
+func (t *typer) survey(values []*flow.Value) replies {
 	var all replies
 	for _, v := range values {
 		for _, c := range v.Alternatives() {
 			f := formsOf(c)
+			if f&otherString != 0 && t.isCounter(c) {
+				f = f&^otherString | count
+			}
 			if all.forms |= f; f&array != 0 {
 				all.arrays = append(all.arrays, c)
 			} else if f&^(null|nothing) != 0 {
@@ -45,6 +50,27 @@ func survey(values []*flow.Value) replies {
 		}
 	}
 	return all
+}
+
+// isCounter reports whether v is read from a key, or a field, that the script also counts in.
+func (t *typer) isCounter(v *flow.Value) bool {
+	name := commandOf(v)
+	if name != "GET" && name != "HGET" {
+		return false
+	}
+	read := v.Origin.Command
+	return slices.ContainsFunc(t.commands, func(c *flow.Command) bool {
+		if !c.SameKey(read) {
+			return false
+		} else if name == "GET" {
+			return slices.Contains([]string{"INCR", "INCRBY", "DECR", "DECRBY"}, c.Name())
+		}
+		return c.Name() == "HINCRBY" && len(c.Args) > 2 && len(read.Args) > 2 && sameText(c.Args[2].Value, read.Args[2].Value)
+	})
+}
+
+func sameText(a, b *flow.Value) bool {
+	return a.Exact && b.Exact && a.Text == b.Text || a.Origin.IsInput() && a.Origin.Index > 0 && a.Origin.Same(b.Origin)
 }
 
 // measureOf returns what time v is, unless it can also be a code such as TTL's -1.
@@ -74,8 +100,9 @@ func formsOf(v *flow.Value) (f forms) {
 	if v.Has(flow.False | flow.Null) {
 		f |= null
 	}
-	// Without evidence, a nil beside a number is that of tonumber on a string that is surely a number.
-	if v.Has(flow.Nil) && (v.Absent != nil || !v.Has(flow.Number)) {
+	// What a script gives to tonumber, from its data or its caller, is a number if it is there at all.
+	converted := v.Has(flow.Frac) && v.Absent == nil && (v.Origin.Is(flow.FromReply) || v.Origin.IsInput())
+	if v.Has(flow.Nil) && !converted {
 		f |= nothing
 	}
 	if v.Has(flow.True) {

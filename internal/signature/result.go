@@ -22,16 +22,18 @@ func Result(chunk *luaparse.Chunk, found *flow.Result) string {
 			values = append(values, r.Value)
 		}
 	}
-	all := survey(values)
+	t := &typer{chunk: chunk, commands: found.Commands}
+	all := t.survey(values)
 	if all.forms&^(null|nothing) == 0 || all.forms == okay {
 		return "none"
 	}
-	return (&typer{chunk: chunk}).typeOf(all)
+	return t.typeOf(all)
 }
 
 // A typer spells types.
 type typer struct {
 	chunk        *luaparse.Chunk
+	commands     []*flow.Command
 	constructors map[luaparse.Span]*luaparse.Table // nil until a field needs a name
 }
 
@@ -40,15 +42,15 @@ func (t *typer) typeOf(all replies) string {
 	present := all.forms &^ (null | nothing)
 	only := func(f forms) bool { return present&^f == 0 }
 	switch {
-	case only(numeral), all.forms == okay:
+	case only(numeral | count), all.forms == okay:
 		name = "string"
 	case only(yes), only(okay), all.forms == okay|zero:
 		return "bool"
-	case only(yes | zero | integer | digits | numeral):
+	case only(yes | zero | integer | digits | numeral | count):
 		name = numberType(all.times, true).String()
 	case only(digits | decimal | numeral):
 		name = numberType(all.times, false).String()
-	case only(okay | digits | decimal | numeral | otherString):
+	case only(okay | digits | decimal | numeral | count | otherString):
 		name = "string"
 	case only(array):
 		name = t.arrayType(all.arrays)
@@ -89,7 +91,7 @@ func (t *typer) arrayType(arrays []*flow.Value) string {
 	case period > 1 && all(arrays, func(v *flow.Value) bool { return holdsRecords(v.Table, period) }):
 		return t.recordsType(arrays, period)
 	}
-	elements := column(arrays, 0, 1)
+	elements := t.column(arrays, 0, 1)
 	elements.forms &^= nothing
 	return "[]" + t.typeOf(elements)
 }
@@ -103,21 +105,21 @@ func holdsRecords(c *flow.Contents, n int) bool {
 }
 
 // column sums up position i of the arrays, and every step'th after it.
-func column(arrays []*flow.Value, i, step int) replies {
+func (t *typer) column(arrays []*flow.Value, i, step int) replies {
 	var values []*flow.Value
 	for _, v := range arrays {
 		for j := i; j < len(v.Table.Items)+len(v.Table.Each); j += step {
 			values = append(values, v.Table.At(j))
 		}
 	}
-	return survey(values)
+	return t.survey(values)
 }
 
 // tupleType spells a struct of n fields. Those past the end of the shortest array, or from a nil on, are optional.
 func (t *typer) tupleType(arrays []*flow.Value, n int) string {
 	types, short := make([]string, n), false
 	for i := range types {
-		field := column(arrays, i, n)
+		field := t.column(arrays, i, n)
 		short = short || field.forms&nothing != 0 || !all(arrays, func(v *flow.Value) bool { return v.Table.Len.Min > float64(i) })
 		if types[i] = t.typeOf(field); short {
 			types[i] = optional(types[i])
@@ -129,7 +131,7 @@ func (t *typer) tupleType(arrays []*flow.Value, n int) string {
 func (t *typer) recordsType(arrays []*flow.Value, n int) string {
 	types := make([]string, n)
 	for i := range types {
-		types[i] = t.typeOf(column(arrays, i, n))
+		types[i] = t.typeOf(t.column(arrays, i, n))
 	}
 	// Other lists of pairs have an order, or may repeat a name.
 	if all(arrays, func(v *flow.Value) bool { return v.Table.Len.Max == 0 || v.Table.Pairs && commandOf(v) == "HGETALL" }) {

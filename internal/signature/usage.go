@@ -2,7 +2,6 @@ package signature
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/luagen/luagen/internal/flow"
@@ -186,7 +185,7 @@ func isComparison(op luaparse.Op) bool { return strings.ContainsAny(string(op), 
 
 // addTest notes a test of whether v is there. A constant default is one that the caller could send instead.
 func (s *script) addTest(at luaparse.Node, v *flow.Value, constantDefault bool) {
-	if s.refuses(at.Range()) {
+	if s.refusals[at] {
 		return
 	}
 	u := s.usages.of(v)
@@ -194,16 +193,8 @@ func (s *script) addTest(at luaparse.Node, v *flow.Value, constantDefault bool) 
 	u.doubted = u.doubted || v.Has(flow.Number) && !v.Has(flow.String) && !constantDefault
 }
 
-// refuses reports whether test is part of a condition that leads straight to an error.
-func (s *script) refuses(test luaparse.Span) bool {
-	return slices.ContainsFunc(s.refusals, func(cond luaparse.Span) bool { return cond.Contains(test) })
-}
-
 // typeOf returns the type that a usage proves, or else string and perhaps a doubt about that.
 func (s *script) typeOf(u *usage) (t *luaparse.Type, doubt string) {
-	proved := func(text luaparse.Span) bool {
-		return slices.ContainsFunc(u.integers, func(integer luaparse.Span) bool { return s.precedes(integer, text) })
-	}
 	switch {
 	case u.packed:
 		return ofKind(luaparse.BytesType), ""
@@ -213,7 +204,7 @@ func (s *script) typeOf(u *usage) (t *luaparse.Type, doubt string) {
 		return Plain().Type, ""
 	case u.wordy || u.doubted:
 		return Plain().Type, "is used as a number, but need not be one"
-	case !all(u.texts, proved):
+	case !s.accompany(u.integers, u.texts):
 		return Plain().Type, "is used as a number and also as text"
 	}
 

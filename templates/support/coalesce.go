@@ -85,6 +85,10 @@ func (c *luaCoalescer) Process(ctx context.Context, cmd redis.Cmder) error {
 	if next != nil {
 		go c.fly(lane, next)
 	}
+	if queued == call {
+		<-flight.done
+		return call.failure
+	}
 	select {
 	case <-flight.done:
 		call.finish(queued.state, queued.Val(), queued.failure)

@@ -362,6 +362,22 @@ func TestRefusalIsRetried(t *testing.T) {
 	})
 }
 
+func TestCallFollowsAnAddressThatHasMoved(t *testing.T) {
+	eachServer(t, func(t *testing.T, old *redistest.Server) {
+		ctx, promoted := t.Context(), old.Another(t)
+		addr := old.Addr
+		c := closing(t, redis.NewClient(&redis.Options{Dialer: func(context.Context, string, string) (net.Conn, error) {
+			return net.Dial("tcp", addr)
+		}}))
+		wantOK(t, c.Ping(ctx).Err()) // this connection outlives the failover
+		host, port, _ := net.SplitHostPort(promoted.Addr)
+		old.Do(t, "replicaof", host, port)
+		addr = promoted.Addr
+		wantOK(t, luaRunNone(ctx, c, scriptCount.call(1, "k")))
+		wantRuns(t, promoted.Client(t), "k", 1)
+	})
+}
+
 func TestLoadingIsRetried(t *testing.T) {
 	eachServer(t, func(t *testing.T, s *redistest.Server) {
 		// A loading server answers after every 2 MB, and this one is slow about it.

@@ -258,6 +258,10 @@ func (c *luaCoalescer) Process(ctx context.Context, cmd redis.Cmder) error {
 	if next != nil {
 		go c.fly(lane, next)
 	}
+	if queued == call {
+		<-flight.done
+		return call.failure
+	}
 	select {
 	case <-flight.done:
 		call.finish(queued.state, queued.Val(), queued.failure)
@@ -434,16 +438,24 @@ local function locate(e)
   if at == '' then _, at = pcall(error, '', 4) end
   return at == '' and e or e .. ' script: on @' .. string.sub(at, 1, -3) .. '.'
 end
-local keys, args, xpcall, type = _G.KEYS, _G.ARGV, xpcall, type
+local keys, args, type = _G.KEYS, _G.ARGV, type
 local replies, failed = {}, {}
-for i = 1, tonumber(args[#args]) do
-  KEYS, ARGV = {%s}, {%s}
-  local ok, reply = xpcall(script, locate)
-  if ok and type(reply) == 'table' and type(reply.err) == 'string' then ok, reply = false, reply.err end
-  if not ok then failed[#failed + 1] = i end
-  replies[i] = reply or false
+local function fail(message)
+  replies[#replies + 1] = message
+  failed[#failed + 1] = #replies
 end
-return {replies, failed}
+local function runRest()
+  for i = #replies + 1, tonumber(args[#args]) do
+    KEYS, ARGV = {%s}, {%s}
+    local reply = script()
+    if type(reply) == 'table' and type(reply.err) == 'string' then fail(reply.err) else replies[i] = reply or false end
+  end
+end
+while true do
+  local ok, message = xpcall(runRest, locate)
+  if ok then return {replies, failed} end
+  fail(message)
+end
 `
 	// Each shape is one more script on the server, and a long call gains little.
 	luaMaxFusedParams = 32

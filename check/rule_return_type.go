@@ -35,7 +35,7 @@ func checkReturnType(p *pass) {
 		switch {
 		case r.Raised:
 		case r.Node != nil:
-			p.fit(place{p.returned(r), "the result", fails}, r.Value, want)
+			p.fit(place{p.returned(r), "the result", fails, r.Resp3}, r.Value, want)
 		case fittingKinds(want)&flow.Nil == 0:
 			p.report(fails, p.returned(r), "the script can end here without returning, which gives nil, but it is declared to return %s", want).
 				hint("return a value, or declare it as %s?", want)
@@ -48,9 +48,12 @@ type place struct {
 	node  luaparse.Node
 	name  string
 	level level // of a value that does not fit
+	resp3 bool  // the script has called redis.setresp(3)
 }
 
-func (at place) item(i int, name string) place { return place{itemNode(at.node, i), name, at.level} }
+func (at place) item(i int, name string) place {
+	return place{itemNode(at.node, i), name, at.level, at.resp3}
+}
 
 // fit reports the ways in which v does not fit the type want.
 func (p *pass) fit(at place, v *flow.Value, want *luaparse.Type) {
@@ -75,6 +78,8 @@ func (p *pass) fit(at place, v *flow.Value, want *luaparse.Type) {
 
 		if sent&flow.Falsy&^kinds != 0 {
 			p.fitAbsent(at, c, want, len(v.Cases) > 1)
+		} else if at.resp3 && sent == flow.False && want.Underlying().Kind == luaparse.OptionalType && t.Kind != luaparse.BoolType {
+			p.report(at.level, at.node, "after redis.setresp(3), false is not sent as nil: a RESP2 client gets 0 for %s", at.name).hint("return nil")
 		}
 		switch present := sent &^ flow.Falsy; {
 		case present == 0:

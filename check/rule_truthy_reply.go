@@ -13,7 +13,7 @@ import (
 var truthyReplyRule = &Rule{
 	Name:    "truthy-reply",
 	Summary: "A condition on a number, a list or a flag is always true.",
-	Levels:  "error for a number; warning for a list; strict beside a proper test",
+	Levels:  "error for a number; warning for a list or its length; strict beside a proper test",
 	Explanation: "In Lua only `nil` and `false` are false. A reply of 0, an empty list and the argument `\"0\"` are all true.\n\n" +
 		"Testing the reply of GET, HGET, ZSCORE or SET with NX is right, since those give `false` for nothing.",
 	Wrong: `if redis.call('EXISTS', KEYS[1]) then
@@ -94,8 +94,10 @@ func (p *pass) reportTruthy(term, subject luaparse.Expr, v *flow.Value, verdict 
 		return
 	}
 	level, proper := fails, compared|typeChecked
-	if v.Only(flow.Table) || v.Origin != nil && v.Origin.Part == flow.Length {
+	if v.Only(flow.Table) {
 		proper |= partTested
+	} else if v.Origin != nil && v.Origin.Part == flow.Length {
+		proper |= partTested | heldToNil
 	}
 	if p.examined(v.Origin, proper) {
 		level = risky
@@ -134,7 +136,7 @@ func (p *pass) reportTruthy(term, subject luaparse.Expr, v *flow.Value, verdict 
 			d = p.report(min(level, mayFail), term, "%s: even an empty table is true in Lua", verdict).hint("test next(%s), or its length", p.code(subject))
 		}
 	case v.Origin != nil && v.Origin.Part == flow.Length:
-		d = p.report(level, term, "%s: a length of 0 is true in Lua", verdict).hint("compare it: > 0")
+		d = p.report(min(level, mayFail), term, "%s: a length of 0 is true in Lua", verdict).hint("compare it: > 0")
 	case isMeantToBeZero(v) && !p.isCompared(subject):
 		d = p.report(min(level, mayFail), term, "%s: it is a number, and even 0 is true in Lua", verdict).hint("compare it: ~= 0")
 	}

@@ -31,7 +31,7 @@ func (in *interpreter) end(r Return) {
 		in.dead = true
 		return
 	}
-	r.Value = in.snapshot(r.Value, snapshotDepth)
+	r.Value, r.Resp3 = in.snapshot(r.Value, snapshotDepth), in.now(in.resp3.value).truthy()
 	for w := in.writes; w != nil && len(r.Writes) < maxWrites; w = w.previous {
 		r.Writes = append(r.Writes, Write{w.Command, in.now(w.Reply)})
 	}

@@ -146,6 +146,7 @@ type Return struct {
 	Values int           // how many values there are
 	More   bool          // there may be any number of further ones
 	From   *Origin       // the library function that gave the values; may be nil
+	Resp3  bool          // redis.setresp(3) is certainly in force
 	Raised bool          // Value is the argument of error
 	Writes []Write       // the write commands that ran on every path to here, latest first
 }

@@ -74,6 +74,9 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) error {
 	if err := format(cmd.OutOrStdout(), result.findings); err != nil {
 		return err
 	}
+	for _, path := range files.TooLarge {
+		cmd.PrintErrln(plaintext.Line(fmt.Sprintf("passed over %s: it is %v", path, find.ErrTooLarge)))
+	}
 	switch {
 	case result.scripts == 0:
 		cmd.PrintErrln(plaintext.Line("no scripts found in " + strings.Join(paths, ", ")))

@@ -64,7 +64,7 @@ func (c *generateCommand) run(cmd *cobra.Command, paths []string) error {
 	if !slices.ContainsFunc(scripts, func(s find.Script) bool { return !s.Fragment }) {
 		return noScripts(files, paths)
 	}
-	c.options.Sources = files.Roots
+	c.options.Sources = files.Lua
 	if c.options.Package == "" {
 		c.options.Package = callingPackage(c.options.Dir)
 	}

@@ -15,9 +15,10 @@ var ErrNotSource = errors.New("neither a .lua nor a .go file")
 
 // Files are the .lua and .go files under some paths, each of them once.
 type Files struct {
-	Lua, Go []string
-	Roots   []string        // the paths, without any "/..."
-	named   map[string]bool // the files that were named, and not found in a folder
+	Lua, Go  []string
+	TooLarge []string        // the .go files that were found in a folder but not read, as of the last call of Scripts
+	Roots    []string        // the paths, without any "/..."
+	named    map[string]bool // the files that were named, and not found in a folder
 }
 
 // Walk lists the files that paths name. A folder, with or without "/...", is
@@ -62,7 +63,7 @@ func (w *walker) root(path string) error {
 		path = filepath.Dir(path)
 	}
 	path = filepath.Clean(path)
-	w.Roots = append(w.Roots, path)
+	w.Roots = append(w.roots, path)
 
 	e, info, err := resolve(path)
 	switch {

@@ -1,6 +1,10 @@
 package find
 
 import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -24,17 +28,20 @@ func (f *Files) goContents() (gosource.Contents, error) {
 
 	type result struct {
 		gosource.Contents
-		err error
+		tooLarge []string
+		err      error
 	}
 	results := parallel.Map(slices.Compact(folders), func(folder string) result {
-		files, err := f.readGoFolder(folder, wanted)
-		return result{gosource.Extract(files), err}
+		files, tooLarge, err := f.readGoFolder(folder, wanted)
+		return result{gosource.Extract(files), tooLarge, err}
 	})
 	var all gosource.Contents
+	f.TooLarge = nil
 	for _, r := range results {
 		if r.err != nil {
 			return gosource.Contents{}, r.err
 		}
+		f.TooLarge = append(f.TooLarge, r.tooLarge...)
 		all.Embeds = append(all.Embeds, r.Embeds...)
 		for _, script := range r.Scripts {
 			if touches(script, wanted) {
@@ -46,27 +53,48 @@ func (f *Files) goContents() (gosource.Contents, error) {
 }
 
 // readGoFolder reads the wanted files of a folder, and their neighbours as far as it can.
-func (f *Files) readGoFolder(folder string, wanted map[string]bool) ([]*luaparse.File, error) {
+func (f *Files) readGoFolder(folder string, wanted map[string]bool) (files []*luaparse.File, tooLarge []string, err error) {
 	entries, err := os.ReadDir(folder)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	var files []*luaparse.File
+	var buffer bytes.Buffer
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
 		neighbour := entry.Type().IsRegular() && strings.HasSuffix(path, ".go") && !isSkipped(entry.Name())
 		if !wanted[path] && !neighbour {
 			continue
 		}
-		data, err := os.ReadFile(path)
-		if err != nil && wanted[path] {
-			return nil, err
-		}
-		if file := (&luaparse.File{Path: path, Text: string(data)}); f.named[path] || !gosource.IsOutput(file) {
+		switch file, err := readGo(path, &buffer); {
+		case err == nil && (f.named[path] || !gosource.IsOutput(file)):
 			files = append(files, file)
+		case err == nil, !wanted[path]:
+		case errors.Is(err, ErrTooLarge) && !f.named[path]:
+			tooLarge = append(tooLarge, path)
+		default:
+			return nil, nil, err
 		}
 	}
-	return files, nil
+	return files, tooLarge, nil
+}
+
+// ErrTooLarge is the error for a named .go file of more than [gosource.MaxSize] bytes.
+var ErrTooLarge = errors.New("larger than luagen's limit of 4 MiB")
+
+func readGo(path string, buffer *bytes.Buffer) (*luaparse.File, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	buffer.Reset()
+	if _, err := buffer.ReadFrom(io.LimitReader(file, gosource.MaxSize+1)); err != nil {
+		return nil, err
+	}
+	if buffer.Len() > gosource.MaxSize {
+		return nil, fmt.Errorf("%s is %w", path, ErrTooLarge)
+	}
+	return &luaparse.File{Path: path, Text: buffer.String()}, nil
 }
 
 // touches reports whether a script is written or run in any of the wanted files.

@@ -72,7 +72,8 @@ func isForRedis(script *luaparse.Script) bool {
 	case script.Header != nil && len(script.Problems) == 0, strings.Contains(text, `@include "`):
 		return true
 	}
-	return usesSandbox(text)
+	// Without its NULs, UTF-16 that lacks its mark shows what it is, and can be reported.
+	return usesSandbox(strings.ReplaceAll(text, "\x00", ""))
 }
 
 // usesSandbox reports whether text uses KEYS, ARGV or redis.call and its like

@@ -112,6 +112,17 @@ func TestRefusesExponentialConstants(t *testing.T) {
 	}
 }
 
+func TestCutsOffHugeText(t *testing.T) {
+	text := "const c0 = `" + strings.Repeat("KEYS[1]=1 ", 10_000) + "`\n"
+	for i := range 12 {
+		text += fmt.Sprintf("const c%d = c%d + c%d\n", i+1, i, i)
+	}
+	script := extract(v9Path, text+"var s = redis.NewScript(c12)").Scripts[0]
+	if _, err := luaparse.Parse(script.Text); len(script.Text) > 2*MaxSize || !strings.Contains(fmt.Sprint(err), "limit") {
+		t.Errorf("%d bytes were put together, which give %v", len(script.Text), err)
+	}
+}
+
 func TestAcrossFiles(t *testing.T) {
 	scripts := extract(v9Path, "const head = `local k = KEYS[1] `", `var s = redis.NewScript(head + "return k")`).Scripts
 	if len(scripts) != 1 {

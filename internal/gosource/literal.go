@@ -1,6 +1,7 @@
 package gosource
 
 import (
+	"go/ast"
 	"slices"
 	"strconv"
 	"strings"
@@ -8,6 +9,25 @@ import (
 	"github.com/luagen/luagen/check"
 	"github.com/luagen/luagen/luaparse"
 )
+
+// pieces returns the text that literals spell. Of a text that no checker would
+// take, it returns only enough to have it refused.
+func (p *goPackage) pieces(literals []*ast.BasicLit) []luaparse.Piece {
+	var pieces []luaparse.Piece
+	size := 0
+	for _, literal := range literals {
+		file, offset := p.offset(literal.Pos())
+		known := len(pieces)
+		pieces = appendPieces(pieces, file, offset)
+		for _, piece := range pieces[known:] {
+			size += len(piece.Text)
+		}
+		if size > MaxSize {
+			break
+		}
+	}
+	return pieces
+}
 
 // appendPieces appends the text of the string literal whose opening quote is at offset.
 func appendPieces(pieces []luaparse.Piece, file *luaparse.File, offset int) []luaparse.Piece {

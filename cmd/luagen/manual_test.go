@@ -11,8 +11,8 @@ import (
 	"testing"
 )
 
-// TestManual follows README.md and each page in docs from top to bottom, in a
-// new module that has a copy of this repository in ../luagen.
+// TestManual follows README.md, CONTRIBUTING.md and each page in docs, in a new
+// module that has a copy of this repository in ../luagen.
 //
 //   - A "sh" block must succeed, and so must each "run: luagen …" of a "yaml" block.
 //   - A "console" block holds "$ command" lines, each followed by its output.
@@ -34,7 +34,7 @@ func TestManual(t *testing.T) {
 	if _, err := exec.LookPath("sh"); err != nil {
 		t.Skip("install a POSIX shell")
 	}
-	for _, page := range append(pages, filepath.Join(repo, "README.md")) {
+	for _, page := range append(pages, filepath.Join(repo, "README.md"), filepath.Join(repo, "CONTRIBUTING.md")) {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
 			text, err := os.ReadFile(page)

@@ -63,7 +63,7 @@ func (w *walker) root(path string) error {
 		path = filepath.Dir(path)
 	}
 	path = filepath.Clean(path)
-	w.Roots = append(w.roots, path)
+	w.Roots = append(w.Roots, path)
 
 	e, info, err := resolve(path)
 	switch {

@@ -21,7 +21,7 @@ type Options struct {
 	Dir     string   // the output folder
 	Package string   // the package's name; if empty, that of the Go files in Dir, else Dir's own name
 	Batch   bool     // also generate Batch and Coalesce
-	Sources []string // the files and folders in which the scripts were looked for
+	Sources []string // every .lua file that was found, be it a script or not
 }
 
 // Generate returns what must change in opts.Dir for it to hold the Go code of
@@ -39,7 +39,7 @@ func Generate(scripts []Script, opts Options) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := out.checkOwnership(files, scripts, opts.Sources); err != nil {
+	if err := out.checkOwnership(files, opts.Sources); err != nil {
 		return nil, err
 	}
 	return out.plan(files)

@@ -69,7 +69,7 @@ func TestOutputDependsOnlyOnTheScripts(t *testing.T) {
 	}
 	scripts, _ := filepath.Abs("scripts")
 	t.Chdir("model")
-	opts := generator.Options{Dir: "../gen", Sources: []string{scripts}}
+	opts := generator.Options{Dir: "../gen", Sources: luaFiles(t, scripts)}
 	reversed := load(t, opts.Sources)
 	slices.Reverse(reversed)
 	p, err := generator.Generate(reversed, opts)
@@ -168,7 +168,7 @@ func BenchmarkGenerate(b *testing.B) {
 			for i := range n {
 				write(b, files{fmt.Sprintf("scripts/s%d.lua", i): string(script)})
 			}
-			scripts := load(b, []string{"scripts"})
+			scripts := load(b, luaFiles(b, "scripts"))
 			b.ReportAllocs()
 			for b.Loop() {
 				_, err := generator.Generate(scripts, generator.Options{Dir: "gen"})

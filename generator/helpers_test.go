@@ -65,18 +65,23 @@ func enterModule(t testing.TB, content files) {
 	write(t, content)
 }
 
-// load returns the scripts in the given files and folders.
-func load(t testing.TB, sources []string) []generator.Script {
+// luaFiles returns the .lua files among and below roots.
+func luaFiles(t testing.TB, roots ...string) (paths []string) {
 	t.Helper()
-	var paths []string
-	for _, source := range sources {
-		must(t, filepath.WalkDir(source, func(path string, _ fs.DirEntry, err error) error {
+	for _, root := range roots {
+		must(t, filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
 			if strings.HasSuffix(path, ".lua") {
 				paths = append(paths, path)
 			}
 			return err
 		}))
 	}
+	return paths
+}
+
+// load returns the scripts among paths.
+func load(t testing.TB, paths []string) []generator.Script {
+	t.Helper()
 	loaded, err := luaparse.Load(paths)
 	must(t, err)
 	var scripts []generator.Script
@@ -95,7 +100,7 @@ func load(t testing.TB, sources []string) []generator.Script {
 	return scripts
 }
 
-// plan plans generation, by default from scripts into gen.
+// plan plans generation, by default from scripts into gen. The sources may be folders.
 func plan(t testing.TB, opts generator.Options) (*generator.Plan, error) {
 	t.Helper()
 	if opts.Dir == "" {
@@ -104,6 +109,7 @@ func plan(t testing.TB, opts generator.Options) (*generator.Plan, error) {
 	if opts.Sources == nil {
 		opts.Sources = []string{"scripts"}
 	}
+	opts.Sources = luaFiles(t, opts.Sources...)
 	return generator.Generate(load(t, opts.Sources), opts)
 }
 

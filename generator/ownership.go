@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // A folder holds the output of one command, because its support code is cut to
@@ -62,60 +63,46 @@ func recordedSource(content []byte) string {
 }
 
 // checkOwnership refuses to remove or replace the output of a script that still
-// exists where this run has not looked.
-func (f *folder) checkOwnership(files []file, scripts []Script, sources []string) error {
+// exists, but is not among the sources of this run.
+func (f *folder) checkOwnership(files []file, sources []string) error {
 	current := map[string]bool{}
 	for _, file := range files {
 		current[file.source] = true
 	}
+	found := sync.OnceValue(func() (infos []os.FileInfo) {
+		for _, source := range sources {
+			if info, err := os.Stat(source); err == nil {
+				infos = append(infos, info)
+			}
+		}
+		return infos
+	})
 	for _, name := range slices.Sorted(maps.Keys(f.generated)) {
 		source := f.generated[name].source
-		if source != "" && !current[source] && f.isOthers(source, scripts, sources) {
+		if source == "" || current[source] {
+			continue
+		}
+		script, known := f.findSource(source, sources)
+		info, err := os.Stat(script)
+		if !known || err == nil && !slices.ContainsFunc(found(), func(s os.FileInfo) bool { return os.SameFile(s, info) }) {
 			return fmt.Errorf("%s was generated from %s, which is not among the paths given, and would be lost: "+
 				"name all scripts for %s in one command, give each command its own --out, or delete that file",
-				f.path(name), f.sourcePath(source), f.dir)
+				f.path(name), script, f.dir)
 		}
 	}
 	return nil
 }
 
-func (f *folder) sourcePath(source string) string {
-	if strings.HasPrefix(source, elsewhere) {
-		return source
+// findSource returns the path of a recorded source, if that can be told.
+func (f *folder) findSource(source string, sources []string) (script string, known bool) {
+	if !strings.HasPrefix(source, elsewhere) {
+		return f.path(filepath.FromSlash(source)), true
 	}
-	return f.path(filepath.FromSlash(source))
-}
-
-// isOthers reports whether a recorded source may be a script of another command.
-func (f *folder) isOthers(source string, scripts []Script, sources []string) bool {
-	script := filepath.Join(f.abs, filepath.FromSlash(source))
-	if strings.HasPrefix(source, elsewhere) {
-		// All that is known is the name of its folder, which a script of this run may share.
-		sibling := func(s Script) string { return filepath.Join(filepath.Dir(s.File.Path), path.Base(source)) }
-		i := slices.IndexFunc(scripts, func(s Script) bool { return tail(sibling(s)) == source })
-		if i < 0 {
-			return true
-		}
-		script = sibling(scripts[i])
-	}
-	_, err := os.Stat(script)
-	return err == nil && !within(script, sources)
-}
-
-// within reports whether path is one of sources or lies below one.
-func within(path string, sources []string) bool {
-	var searched []os.FileInfo
-	for _, source := range sources {
-		if info, err := os.Stat(filepath.Clean(strings.TrimSuffix(source, "..."))); err == nil {
-			searched = append(searched, info)
+	// Only the name of its folder is recorded, which a source of this run may share.
+	for _, other := range sources {
+		if script := filepath.Join(filepath.Dir(other), path.Base(source)); tail(script) == source {
+			return script, true
 		}
 	}
-	path, _ = filepath.Abs(path)
-	for previous := ""; path != previous; previous, path = path, filepath.Dir(path) {
-		info, err := os.Stat(path)
-		if err == nil && slices.ContainsFunc(searched, func(s os.FileInfo) bool { return os.SameFile(s, info) }) {
-			return true
-		}
-	}
-	return false
+	return source, false
 }

@@ -97,6 +97,13 @@ func TestTwoCommandsCannotShareAFolder(t *testing.T) {
 	}
 }
 
+func TestAScriptCanBecomeAnInclude(t *testing.T) {
+	enterModule(t, files{"scripts/a.lua": plainScript, "scripts/b.lua": plainScript})
+	generate(t, generator.Options{})
+	write(t, files{"scripts/a.lua": script("returns int", `include "b"`), "scripts/b.lua": "local b = 1\n"})
+	wantChanges(t, generator.Options{}, "changed a_lua.go", "orphaned b_lua.go", "changed luagen.go")
+}
+
 func TestScriptsCanMove(t *testing.T) {
 	enterModule(t, files{"old/a.lua": plainScript})
 	generate(t, generator.Options{Sources: []string{"old"}})
@@ -118,7 +125,7 @@ func TestScriptsFromElsewhere(t *testing.T) {
 	_, err = plan(t, generator.Options{Sources: []string{"two"}})
 	wantError(t, err, "was generated from .../one/a.lua")
 	_, err = plan(t, generator.Options{Sources: []string{"one/a.lua"}})
-	wantError(t, err, "was generated from .../one/b.lua")
+	wantError(t, err, "was generated from one/b.lua")
 	must(t, os.Remove("one/b.lua"))
 	wantChanges(t, generator.Options{Sources: []string{"one"}}, "changed a_lua.go", "orphaned b_lua.go", "changed luagen.go")
 }

@@ -2,8 +2,6 @@
 // ones, on a server that it starts: the first in LUAGEN_TEST_SERVERS, else the one on PATH.
 package main
 
-//go:generate go run -C ../.. ./cmd/luagen generate --batch --out bench/calls/gen bench/calls/scripts
-
 import (
 	"context"
 	"flag"

@@ -56,44 +56,22 @@ func (c *luaCoalescer) Process(ctx context.Context, cmd redis.Cmder) error {
 	if !ok {
 		return c.Client.Process(ctx, cmd)
 	}
-	server := c.server(ctx, call)
-	c.mu.Lock()
-	lane := c.lanes[server]
-	if lane == nil {
-		lane = new(luaLane)
-		c.lanes[server] = lane
-	}
-	lane.calls++
-	if len(lane.waiting) == 0 && lane.mayLeave(1) {
-		lane.flights++
-		c.mu.Unlock()
-		defer func() {
-			if next := c.land(lane, 1); next != nil {
-				go c.fly(lane, next)
-			}
-		}()
+	lane, alone := c.enter(c.server(ctx, call))
+	switch {
+	case alone:
+		defer func() { c.launch(lane, c.land(lane, 1)) }()
 		return c.Client.Process(ctx, call)
-	}
-
-	queued := call
-	if ctx.Done() != nil {
-		queued = call.detach() // the caller may leave before the flight is back
-	}
-	flight := lane.board(ctx, queued)
-	next := lane.depart()
-	c.mu.Unlock()
-	if next != nil {
-		go c.fly(lane, next)
-	}
-	if queued == call {
-		<-flight.done
-		return call.failure
-	}
-	select {
-	case <-flight.done:
-		call.finish(queued.state, queued.Val(), queued.failure)
-	case <-ctx.Done():
-		call.finish(c.withdraw(lane, flight, queued), nil, ctx.Err())
+	case ctx.Done() == nil:
+		<-c.join(ctx, lane, call).done
+	default:
+		queued := call.detach() // the caller may leave before the flight is back
+		flight := c.join(ctx, lane, queued)
+		select {
+		case <-flight.done:
+			call.finish(queued.state, queued.Val(), queued.failure)
+		case <-ctx.Done():
+			call.finish(c.withdraw(lane, flight, queued), nil, ctx.Err())
+		}
 	}
 	return call.failure
 }
@@ -115,25 +93,29 @@ func (c *luaCoalescer) server(ctx context.Context, call *luaCall) string {
 	return node.Options().Addr
 }
 
-// board adds a call to the last waiting flight, or to a new one if that is full.
-func (l *luaLane) board(ctx context.Context, call *luaCall) *luaFlight {
-	size := call.size()
-	deadline, _ := ctx.Deadline()
-	if n := len(l.waiting); n == 0 || !l.waiting[n-1].fits(size) {
-		calls := make([]*luaCall, 0, l.share+1)
-		l.waiting = append(l.waiting, &luaFlight{calls: calls, deadline: deadline, done: make(chan struct{})})
+// enter counts a call in its server's lane, and reports whether it leaves at once, as a flight of its own.
+func (c *luaCoalescer) enter(server string) (lane *luaLane, alone bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if lane = c.lanes[server]; lane == nil {
+		lane = new(luaLane)
+		c.lanes[server] = lane
 	}
-	f := l.waiting[len(l.waiting)-1]
-	f.calls = append(f.calls, call)
-	f.bytes += size
-	if deadline.IsZero() || !f.deadline.IsZero() && deadline.After(f.deadline) {
-		f.deadline = deadline
+	lane.calls++
+	if alone = len(lane.waiting) == 0 && lane.mayLeave(1); alone {
+		lane.flights++
 	}
-	return f
+	return lane, alone
 }
 
-func (f *luaFlight) fits(size int) bool {
-	return len(f.calls) < luaMaxFlightCalls && f.bytes+size <= luaMaxFlightBytes
+// join puts a call on a flight, and returns that.
+func (c *luaCoalescer) join(ctx context.Context, lane *luaLane, call *luaCall) *luaFlight {
+	deadline, _ := ctx.Deadline()
+	c.mu.Lock()
+	flight, next := lane.board(call, deadline), lane.depart()
+	c.mu.Unlock()
+	c.launch(lane, next)
+	return flight
 }
 
 // withdraw takes a call off its flight, if that has not left, and returns the call's state.
@@ -150,6 +132,36 @@ func (c *luaCoalescer) withdraw(lane *luaLane, flight *luaFlight, call *luaCall)
 		lane.waiting = slices.Delete(lane.waiting, i, i+1)
 	}
 	return luaNotRun
+}
+
+// land records that a flight of n calls is back, and returns one that is to go in its place, or nil.
+func (c *luaCoalescer) land(lane *luaLane, n int) *luaFlight {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	lane.share = min(lane.calls/luaMaxFlights, luaMaxFlightCalls)
+	lane.calls -= n
+	lane.flights--
+	return lane.depart()
+}
+
+// board adds a call to the last waiting flight, or to a new one if that is full.
+func (l *luaLane) board(call *luaCall, deadline time.Time) *luaFlight {
+	size := call.size()
+	if n := len(l.waiting); n == 0 || !l.waiting[n-1].fits(size) {
+		calls := make([]*luaCall, 0, l.share+1)
+		l.waiting = append(l.waiting, &luaFlight{calls: calls, deadline: deadline, done: make(chan struct{})})
+	}
+	f := l.waiting[len(l.waiting)-1]
+	f.calls = append(f.calls, call)
+	f.bytes += size
+	if deadline.IsZero() || !f.deadline.IsZero() && deadline.After(f.deadline) {
+		f.deadline = deadline
+	}
+	return f
+}
+
+func (f *luaFlight) fits(size int) bool {
+	return len(f.calls) < luaMaxFlightCalls && f.bytes+size <= luaMaxFlightBytes
 }
 
 // mayLeave reports whether a flight of n calls is to go now. While another is on
@@ -169,14 +181,11 @@ func (l *luaLane) depart() *luaFlight {
 	return flight
 }
 
-// land records that a flight of n calls is back, and returns one that is to go in its place, or nil.
-func (c *luaCoalescer) land(lane *luaLane, n int) *luaFlight {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	lane.share = min(lane.calls/luaMaxFlights, luaMaxFlightCalls)
-	lane.calls -= n
-	lane.flights--
-	return lane.depart()
+// launch has flight sent in the background, unless it is nil.
+func (c *luaCoalescer) launch(lane *luaLane, flight *luaFlight) {
+	if flight != nil {
+		go c.fly(lane, flight)
+	}
 }
 
 // fly sends flight, and then others for as long as one is ready.

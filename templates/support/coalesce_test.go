@@ -60,9 +60,12 @@ func TestCoalesceGivesEachCallerItsOwnReply(t *testing.T) {
 			var wg sync.WaitGroup
 			for caller := range 200 {
 				wg.Go(func() {
-					key := fmt.Sprintf("{%d}%s%d", caller%7, name, caller)
+					ctx, key := t.Context(), fmt.Sprintf("{%d}%s%d", caller%7, name, caller)
+					if caller%2 == 0 {
+						ctx = context.WithoutCancel(ctx)
+					}
 					for i, script := range []*luaScript{scriptCount, unfusable, scriptCount, readOnly} {
-						if n, err := luaRun(t.Context(), fast, script.call(1, key), asInt); n != int64(min(i+1, 3)) {
+						if n, err := luaRun(ctx, fast, script.call(1, key), asInt); n != int64(min(i+1, 3)) {
 							t.Errorf("%s, call %d: got %v, %v", key, i, n, err)
 						}
 					}
@@ -88,10 +91,10 @@ func TestCoalesceSendsAtOnceWhenIdle(t *testing.T) {
 func TestFlightsAreBounded(t *testing.T) {
 	var lane luaLane
 	for range luaMaxFlightCalls + 1 {
-		lane.board(t.Context(), scriptCount.call(1, "k"))
+		lane.board(scriptCount.call(1, "k"), time.Time{})
 	}
 	for _, size := range []int{luaMaxFlightBytes / 2, luaMaxFlightBytes / 2, 2 * luaMaxFlightBytes, 1} {
-		lane.board(t.Context(), scriptCount.call(1, "k", make([]byte, size)))
+		lane.board(scriptCount.call(1, "k", make([]byte, size)), time.Time{})
 	}
 	var got []int
 	for _, flight := range lane.waiting {
@@ -106,14 +109,9 @@ func TestFlightHasTheLatestDeadline(t *testing.T) {
 	var lane luaLane
 	soon, later := time.Now().Add(time.Hour), time.Now().Add(2*time.Hour)
 	for i, step := range []struct{ deadline, want time.Time }{{soon, soon}, {later, later}, {soon, later}, {}, {deadline: soon}} {
-		ctx, cancel := context.WithDeadline(t.Context(), step.deadline)
-		if step.deadline.IsZero() {
-			ctx = t.Context()
-		}
-		if got := lane.board(ctx, scriptCount.call(0)).deadline; !got.Equal(step.want) {
+		if got := lane.board(scriptCount.call(0), step.deadline).deadline; !got.Equal(step.want) {
 			t.Errorf("after call %d: got %v, want %v", i, got, step.want)
 		}
-		cancel()
 	}
 }
 

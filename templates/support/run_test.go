@@ -9,9 +9,11 @@ import (
 	"os"
 	"reflect"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
+	"github.com/alicebob/miniredis/v2"
 	"github.com/redis/go-redis/v9"
 
 	"github.com/luagen/luagen/internal/redistest"
@@ -273,12 +275,14 @@ func TestCallThatNeverLeft(t *testing.T) {
 }
 
 func TestCallToADeadServerNeverLeft(t *testing.T) {
-	s := redistest.Start(t)
-	s.Kill()
+	t.Parallel()
+	dead := miniredis.RunT(t)
+	addr := dead.Addr()
+	dead.Close()
+	var wg sync.WaitGroup // all at once, since they only pause between dials
 	for name, open := range clientKinds {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			c := open(t, s.Addr)
+		try := func(t *testing.T) {
+			c := open(t, addr)
 			wantError(t, luaRunNone(t.Context(), c, scriptCount.call(1, "k")), false)
 			for _, newBatch := range batchKinds {
 				b := newBatch(c)
@@ -286,8 +290,10 @@ func TestCallToADeadServerNeverLeft(t *testing.T) {
 				wantError(t, b.Exec(t.Context()), false)
 				wantError(t, pending.Result(), false)
 			}
-		})
+		}
+		wg.Go(func() { t.Run(name, try) })
 	}
+	wg.Wait()
 }
 
 func TestOwnErrorIsNeverRetried(t *testing.T) {

@@ -19,10 +19,11 @@ type pass struct {
 	callers     []Caller
 	wantsRisky  bool
 
-	rule   *Rule
-	drafts []*draft
-	blamed map[luaparse.Span]*draft
-	looks  map[subject]look // see examined
+	rule    *Rule
+	drafts  []*draft
+	blamed  map[luaparse.Span]*draft
+	looks   map[subject]look            // see examined
+	globals map[string][]*luaparse.Name // see usesOf
 }
 
 // A level says how sure a rule is.

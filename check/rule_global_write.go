@@ -71,7 +71,7 @@ func (p *pass) canBecomeLocal(global *luaparse.Name) bool {
 	if assign.Start < global.Start { // function name() … end, whose body sees the name
 		scope.Start = global.End
 	}
-	return !slices.ContainsFunc(p.chunk.Globals, func(use *luaparse.Name) bool {
-		return use != global && use.Name == global.Name && !scope.Contains(use.Span)
+	return !slices.ContainsFunc(p.usesOf(global.Name), func(use *luaparse.Name) bool {
+		return use != global && !scope.Contains(use.Span)
 	})
 }

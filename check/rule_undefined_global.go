@@ -28,8 +28,7 @@ func checkUndefinedGlobal(p *pass) {
 		if name == "KEYS" || name == "ARGV" || name == "redis" || redisspec.Global(name)&p.servers != 0 {
 			continue
 		}
-		assigned := func(use *luaparse.Name) bool { return use.Assigned && use.Name == name }
-		if p.script.Fragment || slices.ContainsFunc(p.chunk.Globals, assigned) {
+		if p.script.Fragment || slices.ContainsFunc(p.usesOf(name), func(use *luaparse.Name) bool { return use.Assigned }) {
 			continue
 		}
 		d := p.report(fails, global, "%s does not exist, and reading it raises an error", name)

@@ -161,3 +161,14 @@ func (p *pass) isNeverRead(e luaparse.Expr) bool {
 	i := slices.Index(local.Values, e)
 	return i >= 0 && i < len(local.Names) && local.Names[i].Var.Reads == 0
 }
+
+// usesOf returns the uses of a global.
+func (p *pass) usesOf(global string) []*luaparse.Name {
+	if p.globals == nil {
+		p.globals = map[string][]*luaparse.Name{}
+		for _, use := range p.chunk.Globals {
+			p.globals[use.Name] = append(p.globals[use.Name], use)
+		}
+	}
+	return p.globals[global]
+}

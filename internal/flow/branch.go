@@ -184,7 +184,6 @@ type exits struct {
 // exit ends the current path at e.
 func (in *interpreter) exit(e *exits, values list) {
 	if !in.dead {
-		in.steps += (len(in.trail) - e.start.trail) / 8
 		e.outcomes = append(e.outcomes, in.capture(e.start, e.start.clock, in.settleAll(values)))
 		in.dead = true
 	}

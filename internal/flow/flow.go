@@ -47,7 +47,7 @@ type interpreter struct {
 	derived              map[derivation]*symbol
 	epoch                int // changes whenever a table that is not tracked may have changed
 
-	steps, budget int
+	budget int
 }
 
 // Analyze runs the pass over a script. The header may be nil.

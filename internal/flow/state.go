@@ -1,5 +1,7 @@
 package flow
 
+import "slices"
+
 // A cell is a piece of state that differs from path to path.
 type cell struct {
 	value *Value
@@ -35,7 +37,10 @@ type state struct {
 	position
 	trail []change
 	clock int
-	visit int
+	steps int // the work done so far
+
+	visit   int
+	scratch []change
 }
 
 // position is the part of the state that is small enough to copy.
@@ -118,24 +123,44 @@ type outcome struct {
 	from, to int // the clock when the path set out, and at its end
 }
 
+// Bounds on what one outcome remembers, latest first. Without them a long chain of branches would take quadratic time.
+const (
+	maxFacts    = 256
+	maxKeyCells = 48
+)
+
 // capture returns the outcome of the path from m, which set out when the clock read from.
 func (s *state) capture(m mark, from int, values list) outcome {
 	o := outcome{position: s.position, values: values, from: from, to: s.clock}
 	if s.dead {
 		return o
 	}
+	s.steps += (len(s.trail) - m.trail) / 16
 	s.visit++
-	for _, old := range s.trail[m.trail:] {
+	changes, facts, keyCells := s.scratch[:0], 0, 0
+	for _, old := range slices.Backward(s.trail[m.trail:]) {
 		c := old.cell
-		outOfScope := c.kind == variableCell && c.born > m.clock && !c.captured
-		if c.seen != s.visit && !outOfScope && !c.escaped {
-			c.seen = s.visit
-			if o.changes == nil {
-				o.changes = make([]change, 0, min(len(s.trail)-m.trail, 16))
-			}
-			o.changes = append(o.changes, change{c, c.value})
+		if c.seen == s.visit || c.escaped {
+			continue
 		}
+		switch c.seen = s.visit; c.kind {
+		case variableCell:
+			if c.born > m.clock && !c.captured {
+				continue // it is out of scope
+			}
+		case factCell:
+			if facts++; facts > maxFacts {
+				continue
+			}
+		case keyCell:
+			if keyCells++; keyCells > maxKeyCells {
+				c.escaped = true
+				continue
+			}
+		}
+		changes = append(changes, change{c, c.value})
 	}
+	s.scratch, o.changes = changes, slices.Clone(changes)
 	return o
 }
 

@@ -22,9 +22,9 @@ func (p *goPackage) describe(name string, s Script) ([]templates.Entry, error) {
 		}
 	}
 	lines, err := lineTable(s.Script)
-	var codes string
+	var codes strings.Builder
 	for _, e := range s.Header.Errors {
-		codes += fmt.Sprintf("%q: %s,\n", e.Code, p.sentinels[e.Code])
+		fmt.Fprintf(&codes, "%q: %s,\n", e.Code, p.sentinels[e.Code])
 	}
 
 	set(true, "name", strconv.Quote(name))
@@ -33,7 +33,7 @@ func (p *goPackage) describe(name string, s Script) ([]templates.Entry, error) {
 	set(s.ReadOnly(), "readOnly", "true")
 	set(s.Header.Idempotent, "idempotent", "true")
 	set(s.Fusable && p.batch, "fusable", "true")
-	set(codes != "", "errors", "map[string]error{\n"+codes+"}")
+	set(codes.Len() > 0, "errors", "map[string]error{\n"+codes.String()+"}")
 	set(lines != "", "lines", "[]luaLines{\n"+lines+"}")
 	set(true, "source", sourceLiteral(s.Text))
 	return fields, err

@@ -124,7 +124,7 @@ func TestAwkwardNamesCompile(t *testing.T) {
 		"gen/_draft.go":       "package gen\nfunc Init() {}",
 		"gen/outer_test.go":   "package gen_test\nfunc Init() {}",
 	}
-	for _, name := range strings.Fields("ctx c b call argv v params err type func len nil string any time context redis fmt lua_run lua_int _ _1") {
+	for name := range strings.FieldsSeq("ctx c b call argv v params err type func len nil string any time context redis fmt lua_run lua_int _ _1") {
 		project["scripts/param_"+strings.ReplaceAll(name, "_", "u")+".lua"] = script("arg "+name+" duration(s)", "arg rest... {a int}", "returns int")
 	}
 	enterModule(t, project)

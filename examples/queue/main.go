@@ -25,7 +25,7 @@ func run(ctx context.Context, rdb redis.UniversalClient, out io.Writer) error {
 	)
 	for err == nil && waiting > 0 {
 		time.Sleep(50 * time.Millisecond)
-		_, err = q.Work(ctx, 10, func(_ context.Context, job gen.Job) error {
+		err = q.Work(ctx, 10, func(_ context.Context, job gen.Job) error {
 			waiting--
 			fmt.Fprintf(out, "%s: %s\n", job.ID, job.Payload)
 			return nil

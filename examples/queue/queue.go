@@ -24,12 +24,12 @@ func (q *Queue) Schedule(ctx context.Context, jobs ...gen.Job) (int64, error) {
 	return gen.ScheduleJobs(ctx, q.Redis, q.schedule(), q.payloads(), jobs...)
 }
 
-// Work claims up to limit jobs that are due and handles them, and returns how many it claimed.
+// Work claims up to limit jobs that are due and handles them.
 // A job whose handler fails comes due again when its lease ends.
-func (q *Queue) Work(ctx context.Context, limit int64, handle func(context.Context, gen.Job) error) (int, error) {
+func (q *Queue) Work(ctx context.Context, limit int64, handle func(context.Context, gen.Job) error) error {
 	jobs, err := gen.ClaimJobs(ctx, q.Redis, q.schedule(), q.payloads(), limit, q.Lease)
 	if err != nil {
-		return 0, err
+		return err
 	}
 	for _, job := range jobs {
 		if err := handle(ctx, job); err != nil {
@@ -37,8 +37,8 @@ func (q *Queue) Work(ctx context.Context, limit int64, handle func(context.Conte
 			continue
 		}
 		if _, err := gen.FinishJob(ctx, q.Redis, q.schedule(), q.payloads(), job.ID); err != nil {
-			return len(jobs), err
+			return err
 		}
 	}
-	return len(jobs), nil
+	return nil
 }

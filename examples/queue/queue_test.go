@@ -29,7 +29,7 @@ func schedule(t *testing.T, q *Queue, wantAdded int64, jobs ...gen.Job) {
 // work returns the jobs that one call of Work gave to a handler with the given result.
 func work(t *testing.T, q *Queue, result error) (jobs []gen.Job) {
 	t.Helper()
-	_, err := q.Work(t.Context(), 5, func(_ context.Context, job gen.Job) error {
+	err := q.Work(t.Context(), 5, func(_ context.Context, job gen.Job) error {
 		jobs = append(jobs, job)
 		return result
 	})

@@ -12,7 +12,7 @@ func TestEncodeValues(t *testing.T) {
 	for _, tt := range []struct{ got, want any }{
 		{luaDurationArg(time.Nanosecond, time.Second), int64(1)},
 		{luaDurationArg(-1001*time.Millisecond, time.Second), int64(-2)},
-		{luaDurationArg(2*time.Second, time.Second), int64(2)},
+		{luaDurationArg(2*time.Second, time.Millisecond), int64(2000)},
 		{luaDurationArg(0, time.Second), int64(0)},
 		{luaDurationArg(math.MaxInt64, time.Second), int64(9223372037)},
 		{luaFloatDurationArg(0, time.Second), "0"},

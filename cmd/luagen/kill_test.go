@@ -64,4 +64,7 @@ func TestKilledRunLeavesWholeFiles(t *testing.T) {
 			t.Fatalf("file %d is out of date after another run", i)
 		}
 	}
+	if left, _ := filepath.Glob("gen/.*"); left != nil {
+		t.Errorf("another run left %s", left)
+	}
 }

@@ -31,9 +31,7 @@ func TestManual(t *testing.T) {
 	if err != nil || len(pages) == 0 {
 		t.Fatalf("found no pages: %v", err)
 	}
-	if _, err := exec.LookPath("sh"); err != nil {
-		t.Skip("install a POSIX shell")
-	}
+	needShell(t)
 	for _, page := range append(pages, filepath.Join(repo, "README.md"), filepath.Join(repo, "CONTRIBUTING.md")) {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
@@ -51,10 +49,38 @@ func TestManual(t *testing.T) {
 	}
 }
 
-func TestManualFaultsAreNoticed(t *testing.T) {
+func needShell(t *testing.T) {
 	if _, err := exec.LookPath("sh"); err != nil {
 		t.Skip("install a POSIX shell")
 	}
+}
+
+func TestPreCommitHooksRun(t *testing.T) {
+	needShell(t)
+	definitions, err := os.ReadFile(filepath.Join(repo, ".pre-commit-hooks.yaml"))
+	hooks := regexp.MustCompile(`entry: (.*)\n +args: \[(.*)\]`).FindAllStringSubmatch(string(definitions), -1)
+	if len(hooks) != 2 {
+		t.Fatalf("found %d hooks (%v), want 2", len(hooks), err)
+	}
+	r := &reader{dir: t.TempDir()}
+	for _, body := range []string{"return 1", "return oops"} {
+		if err := errors.Join(
+			writeFile(filepath.Join(r.dir, "app.go"), "package app\n"),
+			writeFile(filepath.Join(r.dir, "scripts", "a.lua"), "-- @returns int\n"+body),
+		); err != nil {
+			t.Fatal(err)
+		}
+		_, _ = r.shell(r.dir, "luagen generate scripts") // it refuses the second
+		for _, hook := range hooks {
+			if out, err := r.shell(r.dir, hook[1]+" "+hook[2]); (err == nil) != (body == "return 1") {
+				t.Errorf("%s on %q: %v\n%s", hook[1], body, err, out)
+			}
+		}
+	}
+}
+
+func TestManualFaultsAreNoticed(t *testing.T) {
+	needShell(t)
 	r := &reader{dir: t.TempDir()}
 	for _, tt := range []struct{ page, fault string }{
 		{"<!-- file: d/a.txt\n~~~\none\n\ttwo\nthree\n~~~\n-->", ""},

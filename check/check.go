@@ -54,7 +54,7 @@ type Caller struct {
 func (c *Checker) Check(script *luaparse.Script, callers ...Caller) Report {
 	p := &pass{script: script, servers: c.servers, callers: callers}
 	// A directive that silences a strict finding is in use in either mode.
-	p.wantsRisky = c.strict || strings.Contains(script.Text, directivePrefix)
+	p.wantsRisky = c.strict || strings.Contains(script.Text, directivePrefix) || hasGoDirective(script)
 
 	chunk, err := luaparse.Parse(script.Text)
 	if problem, ok := errors.AsType[*luaparse.Problem](err); ok {

@@ -13,7 +13,7 @@ import (
 // needPaths is the [cobra.PositionalArgs] of a command that takes PATH....
 func needPaths(_ *cobra.Command, paths []string) error {
 	if len(paths) == 0 {
-		return errors.New("name at least one file or folder, such as ./...")
+		return errors.New("name at least one file or folder; ./... is everything below this one")
 	}
 	return nil
 }

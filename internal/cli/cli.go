@@ -35,6 +35,7 @@ func Run(args []string, stdout, stderr io.Writer) int {
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
 	root.SetOut(stdout)
 	root.SetErr(stderr)
+	addCompletion(root)
 	started := false // until then, an error is cobra's verdict on the command line
 	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
 
@@ -88,14 +89,23 @@ func allowSwitchesFirst(root *cobra.Command) {
 	}
 }
 
+// addCompletion adds cobra's command for shell completion, which is bound to
+// root's output as it now is, and would take an unknown shell for a call for help.
+func addCompletion(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	if cmd, _, err := root.Find([]string{"completion"}); err == nil {
+		cmd.Args, cmd.RunE = cobra.ArbitraryArgs, refuseCommand
+	}
+}
+
 // refuseCommand runs when the arguments name no command.
-func refuseCommand(root *cobra.Command, args []string) error {
+func refuseCommand(parent *cobra.Command, args []string) error {
 	if len(args) == 0 {
-		root.PrintErr(root.UsageString(), "\n")
+		parent.PrintErr(parent.UsageString(), "\n")
 		return usageError{errors.New("no command given")}
 	}
 	var names []string
-	for _, cmd := range root.Commands() {
+	for _, cmd := range parent.Commands() {
 		names = append(names, cmd.Name())
 	}
 	return usageError{unknown("command", args[0], names)}

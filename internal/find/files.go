@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -25,9 +26,11 @@ type Files struct {
 // searched recursively, except for what [isSkipped] excludes.
 func Walk(paths []string) (*Files, error) {
 	w := walker{Files: Files{named: map[string]bool{}}, seen: map[string]string{}}
-	for _, path := range paths {
-		if err := w.root(path); err != nil {
-			return nil, err
+	for _, pattern := range paths {
+		for _, path := range expand(pattern) {
+			if err := w.root(path); err != nil {
+				return nil, err
+			}
 		}
 	}
 	// Links come last, so that a file with several names goes by its real one.
@@ -37,6 +40,19 @@ func Walk(paths []string) (*Files, error) {
 		}
 	}
 	return &w.Files, nil
+}
+
+// expand does what a shell would with a pattern such as scripts/*.lua, since go generate does not.
+func expand(pattern string) []string {
+	if _, err := os.Lstat(pattern); err == nil {
+		return []string{pattern}
+	}
+	matches, _ := filepath.Glob(pattern) // a bad pattern is just a path that is missing
+	matches = slices.DeleteFunc(matches, func(path string) bool { return filepath.Base(path)[0] == '.' })
+	if len(matches) == 0 {
+		return []string{pattern}
+	}
+	return matches
 }
 
 type walker struct {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
@@ -102,22 +103,23 @@ func TestFindsScripts(t *testing.T) {
 	}
 }
 
-func TestRefusesExponentialConstants(t *testing.T) {
-	text := `const c0 = "return KEYS[1] "` + "\n"
-	for i := range 80 {
-		text += fmt.Sprintf("const c%d = c%d + c%d\n", i+1, i, i)
+// doubled returns the scripts in constants that spell text 2^n times.
+func doubled(text string, n int) []Script {
+	var b strings.Builder
+	for i := range n {
+		fmt.Fprintf(&b, "const c%d = c%d + c%[2]d\n", i+1, i)
 	}
-	if found := extract(v9Path, text+"var s = redis.NewScript(c80)").Scripts; len(found) != 0 {
+	return extract(v9Path, fmt.Sprintf("const c0 = %q\n%svar s = redis.NewScript(c%d)", text, &b, n)).Scripts
+}
+
+func TestRefusesExponentialConstants(t *testing.T) {
+	if found := doubled("return KEYS[1] ", 80); len(found) != 0 {
 		t.Errorf("found %d scripts, want none", len(found))
 	}
 }
 
 func TestCutsOffHugeText(t *testing.T) {
-	text := "const c0 = `" + strings.Repeat("KEYS[1]=1 ", 10_000) + "`\n"
-	for i := range 12 {
-		text += fmt.Sprintf("const c%d = c%d + c%d\n", i+1, i, i)
-	}
-	script := extract(v9Path, text+"var s = redis.NewScript(c12)").Scripts[0]
+	script := doubled(strings.Repeat("KEYS[1]=1 ", 10_000), 12)[0]
 	if _, err := luaparse.Parse(script.Text); len(script.Text) > 2*MaxSize || !strings.Contains(fmt.Sprint(err), "limit") {
 		t.Errorf("%d bytes were put together, which give %v", len(script.Text), err)
 	}
@@ -179,11 +181,11 @@ func newLocker() *locker {
 func describe(callers []check.Caller) string {
 	var lines []string
 	for _, c := range callers {
-		line := fmt.Sprint(c.Keys, c.Args)
+		words := []string{fmt.Sprint(c.Keys, c.Args)}
 		for _, i := range slices.Sorted(maps.Keys(c.Durations)) {
-			line += fmt.Sprintf(" %d=%s", i, source(c.Durations[i]))
+			words = append(words, fmt.Sprintf("%d=%s", i, source(c.Durations[i])))
 		}
-		lines = append(lines, line)
+		lines = append(lines, strings.Join(words, " "))
 	}
 	return strings.Join(lines, "; ")
 }
@@ -288,7 +290,7 @@ func TestLiteralsRoundTrip(t *testing.T) {
 		before, after, lua := "return "+text.Draw(t, "before"), text.Draw(t, "after"), text.Draw(t, "lua")
 		value := before + "WORD" + after
 		literal := rapid.SampledFrom([]func(string) string{strconv.Quote, strconv.QuoteToASCII}).Draw(t, "quote")(value)
-		if !strings.ContainsAny(value+lua, "`\xff\x00") && rapid.Bool().Draw(t, "raw") {
+		if utf8.ValidString(value+lua) && !strings.ContainsAny(value+lua, "`\x00") && rapid.Bool().Draw(t, "raw") {
 			literal = "`" + value + "`"
 			before, after, lua = dropCR(before), dropCR(after), dropCR(lua)
 		}
@@ -327,6 +329,9 @@ func TestEscapeRefuses(t *testing.T) {
 func FuzzExtract(f *testing.F) {
 	f.Add(`const a = "return KEYS[1]\n\x41" + b; var s = redis.NewScript(a); func f() { s.Run(ctx, c, []string{"k"}, time.Second) }`)
 	f.Add("//go:embed a.lua\nvar a string\nfunc f() { c.Do(\"EVAL\", `return ARGV[1]`, 0, a...) }")
+	f.Add(`func run(s *redis.Script, k []string, a ...any) { s.Run(ctx, c, k, a...) }; func f(d time.Duration) { run(redis.NewScript("return ARGV[1]"), nil, d/2) }`)
+	f.Add(`func f() { h, _ := c.ScriptLoad(ctx, "return 1").Result(); c.EvalSha(ctx, h, nil); c.B().Eval().Script("return 2").Numkeys(0).Build() }`)
+	f.Add(`type t[T any] struct{ s T }; var v = t[string]{s: strings.Join([]string{"return", "KEYS[1]"}, " ")}; func f() { for _, s := range m { redis.NewScript(1, v.s).Do(c, s) } }`)
 	f.Fuzz(func(_ *testing.T, body string) {
 		for _, path := range []string{v9Path, redigoPath, rueidisPath} {
 			for _, script := range extract(path, body).Scripts {

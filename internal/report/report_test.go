@@ -118,25 +118,38 @@ func TestSARIF(t *testing.T) {
 	}
 }
 
-func TestTextStaysText(t *testing.T) {
-	const hostile = "::error::a\n::error::b\r::error::c ##[error]d \x1b[2J\u009b2J\x7f\u202e\xff"
-	at := marked(hostile, strings.NewReplacer("\n", "", "\r", "").Replace(hostile)+" ##«[»")
-	finding := check.Finding{
-		Location: at, Rule: "r", Severity: check.Warning, Message: hostile, Hint: hostile,
-		Notes: []check.Note{{Location: at, Message: hostile}},
-	}
-	for name, format := range map[string]Format{"text": Text, "json": JSON, "github": GitHub, "sarif": SARIF("v1")} {
-		out := render(t, format, finding)
-		for line := range strings.SplitSeq(out, "\n") {
-			forged := strings.HasPrefix(strings.TrimSpace(line), "::error") || strings.Contains(line, "##[")
-			if forged || !utf8.ValidString(line) || strings.ContainsFunc(line, plaintext.IsControl) {
-				t.Errorf("%s printed %q", name, line)
+const hostile = "::error::a\n::error::b\r::error::c ##[error]d \x1b[2J\u009b2J\x7f\u202e\xff"
+
+// Whatever the text, and whichever part of it is marked, no format lets it act on a terminal or a CI log.
+func FuzzTextStaysText(f *testing.F) {
+	f.Add(hostile, uint(0), uint(5))
+	f.Add(hostile, uint(35), uint(1))
+	f.Add(strings.Repeat("世##[", 100)+"\r\n", uint(299), uint(302))
+	f.Fuzz(func(t *testing.T, text string, start, length uint) {
+		start %= uint(len(text) + 1)
+		at := (&luaparse.File{Path: text, Text: text}).Locate(int(start), int(start+length%(uint(len(text))-start+1)))
+		finding := check.Finding{
+			Location: at, Rule: "r", Severity: check.Warning, Message: text, Hint: text,
+			Notes: []check.Note{{Location: at, Message: text}},
+		}
+		for name, format := range map[string]Format{"text": Text, "json": JSON, "github": GitHub, "sarif": SARIF("v1")} {
+			out := render(t, format, finding)
+			if name == "github" {
+				out = strings.TrimPrefix(out, "::warning ")
+			}
+			for line := range strings.SplitSeq(out, "\n") {
+				forged := strings.HasPrefix(strings.TrimSpace(line), "::") || strings.Contains(line, "##[")
+				if forged || !utf8.ValidString(line) || strings.ContainsFunc(line, plaintext.IsControl) {
+					t.Errorf("%s printed %q", name, line)
+				}
 			}
 		}
-	}
+	})
+}
 
+func TestJSONKeepsText(t *testing.T) {
 	var decoded []jsonFinding
-	if err := json.Unmarshal([]byte(render(t, JSON, finding)), &decoded); err != nil {
+	if err := json.Unmarshal([]byte(render(t, JSON, check.Finding{Location: marked(hostile, "«»")})), &decoded); err != nil {
 		t.Fatal(err)
 	}
 	if want := strings.ToValidUTF8(hostile, "\ufffd"); decoded[0].File != want {

@@ -65,7 +65,7 @@ func (f *function) namePlace() place {
 }
 
 // build takes the names that the function needs, and returns its file.
-func (f *function) build() draft {
+func (f *function) build() *file {
 	p, script, code := f.pkg, f.script, f.Script
 	for _, decl := range script.Header.Types {
 		p.namedType(decl)
@@ -79,13 +79,14 @@ func (f *function) build() draft {
 	f.buildCall()
 	f.Doc = comment(f.doc()...)
 
-	return draft{f.file, p.out.sourceOf(script.File.Path), func(w io.Writer) (err error) {
+	decls := func(w io.Writer) (err error) {
 		code := *code // its copy of the source is not worth keeping
 		if code.Fields, err = p.describe(code.Name, script); err != nil {
 			return err
 		}
 		return code.Render(w)
-	}}
+	}
+	return &file{name: f.file, source: p.out.sourceOf(script.File.Path), decls: decls, imports: p.imports}
 }
 
 func (f *function) site(name, role string) site {
@@ -103,6 +104,7 @@ func (f *function) buildParams() {
 	var paramsType *templates.Type
 	if f.inStruct {
 		paramsType = f.pkg.declareType(f.namePlace().span, f.site("Params", "the input of ["+f.Name+"]"))
+		paramsType.Fields = make([]templates.Field, 0, len(f.params))
 	}
 	var list []string
 	names := localNames{}

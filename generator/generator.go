@@ -1,4 +1,4 @@
-// Package generator turns checked scripts into Go files. It builds them in
+// Package generator turns checked scripts into Go files. It renders them in
 // memory and compares them with the output folder; the resulting [Plan] can be
 // written or shown as a diff.
 package generator
@@ -35,7 +35,7 @@ func Generate(scripts []Script, opts Options) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	files, err := pkg.render()
+	files, err := pkg.files()
 	if err != nil {
 		return nil, err
 	}

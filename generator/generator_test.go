@@ -134,7 +134,7 @@ func unusedNames(t *testing.T, p *generator.Plan) (names []string) {
 	fset := token.NewFileSet()
 	var syntax []*ast.File
 	for _, c := range p.Changes {
-		file, err := parser.ParseFile(fset, c.Path, c.New, 0)
+		file, err := parser.ParseFile(fset, c.Path, contentOf(t, c), 0)
 		must(t, err)
 		syntax = append(syntax, file)
 	}
@@ -171,8 +171,11 @@ func BenchmarkGenerate(b *testing.B) {
 			scripts := load(b, luaFiles(b, "scripts"))
 			b.ReportAllocs()
 			for b.Loop() {
-				_, err := generator.Generate(scripts, generator.Options{Dir: "gen"})
+				p, err := generator.Generate(scripts, generator.Options{Dir: "gen"})
 				must(b, err)
+				for _, c := range p.Changes {
+					contentOf(b, c)
+				}
 			}
 		})
 	}

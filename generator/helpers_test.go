@@ -120,6 +120,13 @@ func generate(t testing.TB, opts generator.Options) {
 	must(t, p.Write())
 }
 
+func contentOf(t testing.TB, c generator.Change) string {
+	t.Helper()
+	content, err := c.Content()
+	must(t, err)
+	return string(content)
+}
+
 func run(t testing.TB, name string, args ...string) {
 	t.Helper()
 	if output, err := exec.CommandContext(t.Context(), name, args...).CombinedOutput(); err != nil {

@@ -167,8 +167,8 @@ func TestPackageName(t *testing.T) {
 			continue
 		}
 		must(t, err)
-		if !strings.Contains(string(p.Changes[0].New), "\npackage "+tt.want+"\n") {
-			t.Errorf("%+v gives:\n%s", tt, p.Changes[0].New)
+		if content := contentOf(t, p.Changes[0]); !strings.Contains(content, "\npackage "+tt.want+"\n") {
+			t.Errorf("%+v gives:\n%s", tt, content)
 		}
 	}
 }

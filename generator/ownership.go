@@ -64,7 +64,7 @@ func recordedSource(content []byte) string {
 
 // checkOwnership refuses to remove or replace the output of a script that still
 // exists, but is not among the sources of this run.
-func (f *folder) checkOwnership(files []file, sources []string) error {
+func (f *folder) checkOwnership(files []*file, sources []string) error {
 	current := map[string]bool{}
 	for _, file := range files {
 		current[file.source] = true

@@ -19,7 +19,7 @@ type goPackage struct {
 	batch   bool
 	support []*supportSource
 
-	scripts []draft
+	scripts []*file
 	shared  templates.Shared
 
 	scope          scope
@@ -61,9 +61,10 @@ func buildPackage(scripts []Script, out *folder, batch bool) (*goPackage, error)
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.script.File.Path, b.script.File.Path))
 	})
 	var vars []string
-	for _, f := range p.declareFunctions(functions) {
+	for i, f := range p.declareFunctions(functions) {
 		p.scripts = append(p.scripts, f.build())
 		vars = append(vars, f.Var)
+		functions[i] = nil // the file needs far less memory than the function
 	}
 	if len(p.problems) > 0 {
 		return nil, p.problems

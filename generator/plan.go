@@ -25,9 +25,9 @@ type Plan struct {
 
 // A Change is one file that is not as it should be.
 type Change struct {
-	Path string // Options.Dir joined with the file's name
-	Kind Kind
-	New  []byte // nil for an orphan
+	Path    string // Options.Dir joined with the file's name
+	Kind    Kind
+	Content func() ([]byte, error) // renders the file as it should be; nil for an orphan
 }
 
 // A Kind says what is wrong with a file.
@@ -41,7 +41,7 @@ const (
 )
 
 // plan compares the folder with the files that it should hold.
-func (f *folder) plan(files []file) (*Plan, error) {
+func (f *folder) plan(files []*file) (*Plan, error) {
 	p := &Plan{dir: f.dir, leftovers: f.leftovers}
 	wanted := make(map[string]bool, len(files))
 	for _, file := range files {
@@ -49,11 +49,12 @@ func (f *folder) plan(files []file) (*Plan, error) {
 		if name, taken := f.foreign[strings.ToLower(file.name)]; taken {
 			return nil, fmt.Errorf("%s was not written by luagen, so it will not be replaced: rename or remove it", f.path(name))
 		}
+		content := func() ([]byte, error) { return file.content(f.pkg) }
 		switch {
 		case f.generated[file.name] == nil:
-			p.Changes = append(p.Changes, Change{f.path(file.name), Missing, file.content})
-		case file.content != nil:
-			p.Changes = append(p.Changes, Change{f.path(file.name), Changed, file.content})
+			p.Changes = append(p.Changes, Change{f.path(file.name), Missing, content})
+		case !file.current:
+			p.Changes = append(p.Changes, Change{f.path(file.name), Changed, content})
 		}
 	}
 	for name := range f.generated {
@@ -74,7 +75,7 @@ func (p *Plan) Write() error {
 		if c.Kind == Orphaned {
 			orphans = append(orphans, c.Path)
 		} else {
-			files = append(files, atomicfile.File{Path: c.Path, Data: c.New, Derived: true})
+			files = append(files, atomicfile.File{Path: c.Path, Derive: c.Content})
 		}
 	}
 	if err := os.MkdirAll(p.dir, 0o777); err != nil {
@@ -101,17 +102,21 @@ func remove(paths []string) error {
 // Diff writes the changes to w as a unified diff.
 func (p *Plan) Diff(w io.Writer) error {
 	for _, c := range p.Changes {
-		from, to := filepath.ToSlash(c.Path), filepath.ToSlash(c.Path)
-		old, err := readGo(c.Path)
-		switch {
-		case c.Kind == Missing:
-			from = "/dev/null"
-		case err != nil:
-			return err
-		case c.Kind == Orphaned:
-			to = "/dev/null"
+		from, to := "/dev/null", "/dev/null"
+		var before, after []byte
+		var readErr, renderErr error
+		if c.Kind != Missing {
+			from = filepath.ToSlash(c.Path)
+			before, readErr = readGo(c.Path)
 		}
-		if _, err := io.WriteString(w, udiff.Unified(from, to, string(old), string(c.New))); err != nil {
+		if c.Kind != Orphaned {
+			to = filepath.ToSlash(c.Path)
+			after, renderErr = c.Content()
+		}
+		if err := cmp.Or(readErr, renderErr); err != nil {
+			return err
+		}
+		if _, err := io.WriteString(w, udiff.Unified(from, to, string(before), string(after))); err != nil {
 			return err
 		}
 	}

@@ -116,7 +116,7 @@ func TestScriptsFromElsewhere(t *testing.T) {
 	p, err := plan(t, generator.Options{Dir: "/no-such-folder/gen", Sources: []string{"one"}})
 	must(t, err)
 	for _, c := range p.Changes {
-		write(t, files{"gen/" + filepath.Base(c.Path): string(c.New)})
+		write(t, files{"gen/" + filepath.Base(c.Path): contentOf(t, c)})
 	}
 	if text := read(t, "gen")["a_lua.go"]; !strings.Contains(text, "// Source: .../one/a.lua\n") {
 		t.Errorf("the source is not recorded by its tail:\n%s", text)

@@ -2,6 +2,7 @@ package generator
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"go/types"
 	"io"
@@ -13,57 +14,79 @@ import (
 	"github.com/luagen/luagen/internal/parallel"
 )
 
-// A draft is a file that has yet to be rendered.
-type draft struct {
-	name, source string
-	render       func(io.Writer) error
+// A file is a generated file. There may be many thousands, so its content is made when it is needed.
+type file struct {
+	name    string
+	source  string                // see sourceOf; empty if it is not one script's
+	decls   func(io.Writer) error // writes its declarations, unformatted
+	imports map[string]imported   // the packages that they may use
+	current bool                  // the folder has it already
 }
 
-// render returns the files of the package.
-func (p *goPackage) render() ([]file, error) {
+// files returns the files of the package.
+func (p *goPackage) files() ([]*file, error) {
 	if len(p.scripts) == 0 {
 		return nil, nil
 	}
-	drafts := append([]draft{{name: sharedFile, render: p.shared.Render}}, p.scripts...)
+	files := append([]*file{{name: sharedFile, decls: p.shared.Render, imports: p.imports}}, p.scripts...)
 	uses := map[string]bool{}
-	files, err := p.renderAll(drafts, p.imports, uses)
-	if err != nil {
+	if err := p.out.survey(files, uses); err != nil {
 		return nil, err
 	}
 
-	drafts = nil
+	var support []*file
 	for name, text := range pruneSupport(p.support, uses) {
-		drafts = append(drafts, draft{name: name, render: func(w io.Writer) error {
+		support = append(support, &file{name: name, imports: p.supportImports, decls: func(w io.Writer) error {
 			_, err := io.WriteString(w, text)
 			return err
 		}})
 	}
-	support, err := p.renderAll(drafts, p.supportImports, uses)
-	if err != nil {
+	if err := p.out.survey(support, uses); err != nil {
 		return nil, err
 	}
 	return append(files, support...), p.checkOwnDeclarations(uses)
 }
 
-// renderAll renders drafts, and adds the identifiers in them to uses.
-func (p *goPackage) renderAll(drafts []draft, imports map[string]imported, uses map[string]bool) ([]file, error) {
+// survey finds out which files the folder has already, and adds the identifiers in all of them to uses.
+func (f *folder) survey(files []*file, uses map[string]bool) error {
 	var mu sync.Mutex
-	var firstErr error
-	files := parallel.Map(drafts, func(d draft) file {
-		var decls strings.Builder
-		renderErr := d.render(&decls)
-		body, needed, names := qualify(decls.String(), imports)
-		f, err := p.out.newFile(d.name, d.source, needed, body)
-
+	return cmp.Or(parallel.Map(files, func(file *file) error {
+		text, names, err := file.draft(f.pkg)
 		mu.Lock()
-		defer mu.Unlock()
-		firstErr = cmp.Or(firstErr, renderErr, err)
 		for _, name := range names {
 			uses[name] = true
 		}
-		return f
-	})
-	return files, firstErr
+		mu.Unlock()
+
+		if old := f.generated[file.name]; old != nil && err == nil {
+			text, err = gofmt(file.name, text)
+			file.current = sha256.Sum256(text) == old.sum
+		}
+		return err
+	})...)
+}
+
+// content returns the file as it should be in package pkg.
+func (f *file) content(pkg string) ([]byte, error) {
+	text, _, err := f.draft(pkg)
+	if err != nil {
+		return nil, err
+	}
+	return gofmt(f.name, text)
+}
+
+// draft returns the file unformatted, and the identifiers in it.
+func (f *file) draft(pkg string) (text []byte, names []string, err error) {
+	var decls strings.Builder
+	if err := f.decls(&decls); err != nil {
+		return nil, nil, err
+	}
+	body, imports, names := qualify(decls.String(), f.imports)
+	head := marker
+	if f.source != "" {
+		head += "\n" + sourceLine(f.source)
+	}
+	return fmt.Appendf(nil, "%s\n\npackage %s\n\n%s\n%s", head, pkg, importDecl(imports), body), names, nil
 }
 
 // checkOwnDeclarations refuses a declaration of the user's that would change the meaning of generated code.

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"github.com/luagen/luagen/internal/parallel"
 )
@@ -21,9 +22,9 @@ type File struct {
 	Path string
 	Data []byte
 
-	// Derived says that the file can be made again, so that it need not be
-	// guarded against a power cut, which takes a wait for the disk.
-	Derived bool
+	// Derive, if set, makes the content when it is needed, in place of Data. Such
+	// a file can be made again, so it is not worth a wait for the disk.
+	Derive func() ([]byte, error)
 }
 
 // Write replaces the content of the file at path, or creates it. An existing
@@ -72,7 +73,13 @@ func stage(f File) *staged {
 	return s
 }
 
-func (s *staged) writeTemp() error {
+func (s *staged) writeTemp() (err error) {
+	data := s.Data
+	if s.Derive != nil {
+		if data, err = s.Derive(); err != nil {
+			return err
+		}
+	}
 	old, err := os.Stat(s.Path)
 	if err == nil {
 		s.target, err = filepath.EvalSymlinks(s.Path)
@@ -86,17 +93,17 @@ func (s *staged) writeTemp() error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(s.fill(f, old), f.Close())
+	return cmp.Or(s.fill(f, data, old), f.Close())
 }
 
-// fill writes the content to f, which will replace old unless that is nil.
-func (s *staged) fill(f *os.File, old fs.FileInfo) error {
+// fill writes data to f, which will replace old unless that is nil.
+func (s *staged) fill(f *os.File, data []byte, old fs.FileInfo) error {
 	if old != nil {
 		if err := f.Chmod(old.Mode()); err != nil {
 			return err
 		}
 	}
-	if _, err := f.Write(s.Data); err != nil || old == nil || s.Derived {
+	if _, err := f.Write(data); err != nil || old == nil || s.Derive != nil {
 		return err
 	}
 	return f.Sync() // or a power cut could lose both the old content and the new
@@ -117,5 +124,8 @@ func (s *staged) describe(err error) error {
 	if err == nil {
 		return nil
 	}
-	return &fs.PathError{Op: "write", Path: s.Path, Err: cmp.Or(errors.Unwrap(err), err)}
+	if errno, ok := errors.AsType[syscall.Errno](err); ok {
+		err = errno
+	}
+	return &fs.PathError{Op: "write", Path: s.Path, Err: err}
 }

@@ -105,9 +105,11 @@ func (b *Batch) queue(ctx context.Context, cmds []redis.Cmder) {
 		switch call, isCall := cmd.(*luaCall); {
 		case isCall && together && !b.tx: // later calls of a script can do without its source
 			n := uses[call.script]
-			uses[call.script] = n + 1
 			if n == 1 { // the first call has cached the script, unless it was refused
 				_ = b.pipe.Do(ctx, "script", "load", call.script.source)
+			}
+			if n < 2 {
+				uses[call.script]++
 			}
 			call.setCommand(n == 0, false)
 		case !isCall && !guarded:

@@ -148,7 +148,8 @@ func TestNilIsNoErrorInABatch(t *testing.T) {
 		}
 
 		b.IncrementIfExists("missing", 1)
-		b.Pipeliner().Do(ctx, "expire", "missing", "soon")
+		b.Pipeliner().Set(ctx, "text", "x", 0)
+		b.Pipeliner().Incr(ctx, "text")
 		wantError(t, b.Exec(ctx), false, "not an integer")
 	}
 }

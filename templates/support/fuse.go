@@ -14,7 +14,7 @@ import (
 // still. It takes the keys of several calls, their arguments, and their number.
 // It returns their replies and the positions of those that are error messages.
 const (
-	luaFusedHead = `local KEYS, ARGV; local script = function() `
+	luaFusedHead = `local KEYS, ARGV = {}, {}; local script = function() `
 	luaFusedTail = `
 end
 local function locate(e)
@@ -31,7 +31,8 @@ local function fail(message)
 end
 local function runRest()
   for i = #replies + 1, tonumber(args[#args]) do
-    KEYS, ARGV = {%s}, {%s}
+    %s
+    %s
     local reply = script()
     if type(reply) == 'table' and type(reply.err) == 'string' then fail(reply.err) else replies[i] = reply or false end
   end
@@ -58,19 +59,28 @@ func (c *luaCall) shape() luaShape {
 
 // fusedScript returns the script that runs any number of calls of this shape.
 func (s luaShape) fusedScript() *luaScript {
-	ofCall := func(table string, n int) (list string) {
-		for back := range n {
-			list = fmt.Sprintf("%s[i * %d - %d], %s", table, n, back, list)
-		}
-		return list
-	}
 	source, start := s.script.source, 0
 	if strings.HasPrefix(source, "#!") { // that line must stay first
 		start = strings.IndexByte(source, '\n') + 1
 	}
 	source = source[:start] + luaFusedHead + source[start:] +
-		fmt.Sprintf(luaFusedTail, ofCall("keys", s.keys), ofCall("args", s.args))
+		fmt.Sprintf(luaFusedTail, luaFill(source, "KEYS", "keys", s.keys), luaFill(source, "ARGV", "args", s.args))
 	return &luaScript{name: s.script.name, sha: fmt.Sprintf("%x", sha1.Sum([]byte(source))), source: source}
+}
+
+// luaFill returns the Lua code that gives table the n values of call i. One table serves
+// all calls if source only ever indexes it by a number up to n, and so cannot keep or grow it.
+func luaFill(source, table, all string, n int) string {
+	var slots, values []string
+	for i := 1; i <= n; i++ {
+		slot := fmt.Sprintf("%s[%d]", table, i)
+		slots, values = append(slots, slot), append(values, fmt.Sprintf("%s[i * %d - %d]", all, n, n-i))
+		source = strings.ReplaceAll(source, slot, " ")
+	}
+	if n == 0 || strings.Contains(source, table) {
+		return table + " = {" + strings.Join(values, ", ") + "}"
+	}
+	return strings.Join(slots, ", ") + " = " + strings.Join(values, ", ")
 }
 
 // A luaCommand is one command of a flight: a caller's own call, or several fused into one.

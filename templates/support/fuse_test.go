@@ -56,10 +56,17 @@ local last = table.remove(ARGV)
 ARGV[3], KEYS[3] = (ARGV[3] or '') .. 'x', (KEYS[3] or '') .. 'y'
 local KEYS = KEYS
 return {KEYS, ARGV, last, #KEYS, #ARGV}`,
+	"assigned inputs": `
+ARGV[1], KEYS[2] = ARGV[1] + 1, nil
+return {ARGV[1], ARGV[2], KEYS[1], KEYS[2]}`,
+	"grown inputs": `
+ARGV[3] = (ARGV[3] or '') .. ARGV[1]
+return ARGV[3]`,
+	"returned inputs": `return ARGV[1] < '5' and KEYS or ARGV`,
 	"own names": `
-local script, keys, args, calls, replies, i = 1, 2, 3, 4, 5, 6
+local script, keys, args, fail, replies, i = 1, 2, 3, 4, 5, 6
 local function type() return 'mine' end
-return {script, keys, args, calls, replies, i, type()}`,
+return {script, keys, args, fail, replies, i, type()}`,
 	"old habits":      "redis.replicate_commands()\nreturn {#redis.call('time'), redis.call('incr', KEYS[1])}",
 	"too big to fuse": fmt.Sprintf("local %[1]s\nreturn (function() return {KEYS[1], %[1]s} end)()", sixtyNames()),
 }

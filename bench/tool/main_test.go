@@ -12,9 +12,11 @@ func TestSamplesAreWhatTheyClaim(t *testing.T) {
 	}
 	clean, other := w.input(sample{count: 30}), w.input(sample{count: 30, seed: 1})
 	faulty, bare := w.input(sample{count: 30, faulty: true}), w.input(sample{count: 30, bare: true})
+	inGo := w.input(sample{count: 30, bare: true, inGo: true})
 	for _, j := range []job{
 		{"clean", clean.prepare, []step{w.step("no findings in 30 scripts", "check", clean.path)}},
 		{"faulty", faulty.prepare, []step{w.step("--fix repairs 30", "check", faulty.path)}},
+		{"in Go", inGo.prepare, []step{w.step("no findings in 30 scripts", "check", inGo.path)}},
 		w.fix(faulty),
 		w.importing(bare),
 		w.checkAndFormat(clean),

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // A row is one comparison.
@@ -17,16 +18,13 @@ func (w *workspace) rows() []row {
 		one      = w.input(sample{count: 1, blocks: 4})
 		hundred  = w.input(sample{count: 100})
 		thousand = w.input(sample{count: 1000})
-		others   = w.input(sample{count: 1000, seed: 1})
 		many     = w.input(sample{count: 10_000})
 		long     = w.input(sample{count: 1, blocks: 300})
 		longer   = w.input(sample{count: 1, blocks: 3000})
-		faulty   = w.input(sample{count: 1000, faulty: true})
-		bare     = w.input(sample{count: 1000, bare: true})
 		growth   = limits{timeRatio: 12, memoryRatio: 12}
 		ceiling  = limits{timeRatio: 12, memoryRatio: 12, megabytes: 200}
 	)
-	return []row{
+	targets := []row{
 		{w.check(w.scripts), selene(w.scripts), limits{timeRatio: 1.0 / 2}},
 		{w.check(w.scripts), luacheck(w.scripts), limits{timeRatio: 1.0 / 15}},
 		{w.check(one), selene(one), limits{timeRatio: 1}},
@@ -40,14 +38,29 @@ func (w *workspace) rows() []row {
 		{w.generate(many), w.generate(thousand), ceiling},
 		{w.generate(longer), w.generate(long), growth},
 
-		{w.diff("up to date", thousand, thousand, ""), w.generate(thousand), limits{}},
-		{w.diff("all changed", others, thousand, "out of date"), w.generate(thousand), limits{}},
-		{w.importing(bare), w.check(bare), limits{}},
-		{w.fix(faulty), w.check(faulty), limits{}},
-		{w.format("json", faulty, `"rule"`), w.check(faulty), limits{}},
-		{w.format("github", faulty, "::error "), w.check(faulty), limits{}},
-		{w.format("sarif", faulty, `"ruleId"`), w.check(faulty), limits{}},
 		{w.check(w.goTree), gofmt(w.goTree), limits{}},
+	}
+	return slices.Concat(targets, w.otherCommands(sample{count: 1, blocks: 4}), w.otherCommands(sample{count: 1000}))
+}
+
+// otherCommands returns the rows that have no target: each variant of a command beside the plain one.
+func (w *workspace) otherCommands(size sample) []row {
+	var (
+		clean  = w.input(size)
+		others = w.input(sample{count: size.count, blocks: size.blocks, seed: 1})
+		faulty = w.input(sample{count: size.count, blocks: size.blocks, faulty: true})
+		bare   = w.input(sample{count: size.count, blocks: size.blocks, bare: true})
+		inGo   = w.input(sample{count: size.count, blocks: size.blocks, bare: true, inGo: true})
+	)
+	return []row{
+		{ours: w.diff("up to date", clean, clean, ""), theirs: w.generate(clean)},
+		{ours: w.diff("all changed", others, clean, "out of date"), theirs: w.generate(clean)},
+		{ours: w.importing(bare), theirs: w.check(bare)},
+		{ours: w.check(inGo), theirs: w.check(bare)},
+		{ours: w.fix(faulty), theirs: w.check(faulty)},
+		{ours: w.format("json", faulty, `"rule"`), theirs: w.check(faulty)},
+		{ours: w.format("github", faulty, "::error "), theirs: w.check(faulty)},
+		{ours: w.format("sarif", faulty, `"ruleId"`), theirs: w.check(faulty)},
 	}
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -16,26 +17,33 @@ type sample struct {
 	seed   uint64
 	faulty bool // each script has a bug that --fix repairs
 	bare   bool // without headers
+	inGo   bool // as literals in Go packages, each with a caller
 }
 
 func (s sample) String() string {
-	switch {
-	case s.count == 1:
-		return fmt.Sprintf("1 script of %d lines", strings.Count(s.script(0), "\n"))
-	case s.faulty:
-		return fmt.Sprintf("%d faulty scripts", s.count)
-	case s.bare:
-		return fmt.Sprintf("%d bare scripts", s.count)
+	noun := "scripts"
+	if s.count == 1 {
+		noun = fmt.Sprintf("script of %d lines", strings.Count(s.script(0), "\n"))
 	}
-	return fmt.Sprintf("%d scripts", s.count)
+	if s.inGo {
+		noun += " in Go"
+	}
+	switch {
+	case s.faulty:
+		noun = "faulty " + noun
+	case s.bare:
+		noun = "bare " + noun
+	}
+	return fmt.Sprint(s.count, " ", noun)
 }
 
 func (s sample) write(dir string) error {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
-	}
 	for i := range s.count {
-		if err := os.WriteFile(filepath.Join(dir, fmt.Sprintf("job_%d.lua", i)), []byte(s.script(i)), 0o666); err != nil {
+		path, text := filepath.Join(dir, fmt.Sprintf("job_%d.lua", i)), s.script(i)
+		if s.inGo {
+			path, text = filepath.Join(dir, fmt.Sprint(i/10), fmt.Sprintf("job_%d.go", i)), fmt.Sprintf(goFile, i, "`"+text+"`")
+		}
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(text), 0o666)); err != nil {
 			return err
 		}
 	}
@@ -58,6 +66,23 @@ func (s sample) script(i int) string {
 	}
 	return b.String() + ending.code
 }
+
+const goFile = `package jobs
+
+import (
+	"context"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+)
+
+var job%[1]d = redis.NewScript(%[2]s)
+
+func Job%[1]d(ctx context.Context, c *redis.Client, id string, ttl time.Duration) (any, error) {
+	keys := []string{"job:" + id, "waiting", "delayed", "counter"}
+	return job%[1]d.Run(ctx, c, keys, id, time.Now().UnixMilli(), ttl.Milliseconds()).Result()
+}
+`
 
 const header = `-- Job%d moves a job along.
 --

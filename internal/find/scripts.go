@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 
 	"github.com/luagen/luagen/internal/gosource"
+	"github.com/luagen/luagen/internal/parallel"
 	"github.com/luagen/luagen/luaparse"
 )
 
@@ -40,41 +41,47 @@ func (f *Files) luaScripts(embeds []gosource.Embed) ([]Script, error) {
 		embedded[e.Path] = append(embedded[e.Path], e)
 	}
 
-	scripts := make([]Script, len(loaded))
-	verdicts := make([]verdict, len(loaded))
-	for i, s := range loaded {
-		scripts[i].Script = s
-		sent, fragment := false, false
-		for _, e := range embedded[filepath.Clean(s.File.Path)] {
-			scripts[i].Add(e.Usage)
-			sent, fragment = sent || e.Sent, fragment || e.Fragment
-		}
-		switch {
-		case f.named[s.File.Path], sent:
-			verdicts[i] = forRedis
-		case fragment:
-			verdicts[i] = unfinished
-		default:
-			verdicts[i] = judge(s)
-		}
+	candidates := parallel.Map(loaded, func(s *luaparse.Script) candidate {
+		return f.weigh(s, embedded[filepath.Clean(s.File.Path)])
+	})
+	return f.choose(candidates), nil
+}
+
+type candidate struct {
+	Script
+	verdict verdict
+}
+
+// weigh judges a file by how it was found, what Go code does with it, and what it holds.
+func (f *Files) weigh(s *luaparse.Script, embeds []gosource.Embed) candidate {
+	script, sent, fragment := Script{Script: s}, false, false
+	for _, e := range embeds {
+		script.Add(e.Usage)
+		sent, fragment = sent || e.Sent, fragment || e.Fragment
 	}
-	return f.choose(scripts, verdicts), nil
+	switch {
+	case f.named[s.File.Path], sent:
+		return candidate{script, forRedis}
+	case fragment:
+		return candidate{script, unfinished}
+	}
+	return candidate{script, judge(s)}
 }
 
 // choose returns the scripts that are for Redis. One that could be for anything
 // goes by its folder: that must hold no other Lua, and be named or hold a script.
-func (f *Files) choose(scripts []Script, verdicts []verdict) []Script {
+func (f *Files) choose(candidates []candidate) []Script {
 	holds := map[string]verdict{}
 	for _, root := range f.Roots {
 		holds[root] = forRedis
 	}
-	for i, s := range scripts {
-		holds[filepath.Dir(s.File.Path)] |= verdicts[i]
+	for _, c := range candidates {
+		holds[filepath.Dir(c.File.Path)] |= c.verdict
 	}
 	var chosen []Script
-	for i, s := range scripts {
-		if verdicts[i] == forRedis || verdicts[i] == neutral && holds[filepath.Dir(s.File.Path)]&(forRedis|unrelated) == forRedis {
-			chosen = append(chosen, s)
+	for _, c := range candidates {
+		if c.verdict == forRedis || c.verdict == neutral && holds[filepath.Dir(c.File.Path)]&(forRedis|unrelated) == forRedis {
+			chosen = append(chosen, c.Script)
 		}
 	}
 	return chosen

@@ -19,7 +19,7 @@ func isTemplate(script *luaparse.Script) bool {
 // hasForeignInclude reports whether a comment has some other tool insert a
 // file, as "-- $include(a.lua)" does. The script may then use names from that.
 func hasForeignInclude(script *luaparse.Script) bool {
-	if script.Header != nil {
+	if script.Header != nil || !strings.Contains(script.Text, "include") && !strings.Contains(script.Text, "import") {
 		return false
 	}
 	for line := range strings.Lines(script.Text) {

@@ -40,7 +40,7 @@ func isNeutral(script *luaparse.Script) bool {
 	if strings.TrimSpace(script.File.Text) == "" {
 		return true
 	}
-	if strings.Contains(script.Text, "require") { // spares most other Lua the parser
+	if loadsModule(script.Text) { // spares most other Lua the parser
 		return false
 	}
 	chunk, err := luaparse.Parse(script.Text)
@@ -67,13 +67,23 @@ func isForRedis(script *luaparse.Script) bool {
 	switch {
 	case script.Shebang != nil, strings.HasPrefix(text, "#!lua"):
 		return true
-	case script.Header != nil && !strings.Contains(text, "require"): // modules are documented with @arg and @returns too
+	case script.Header != nil && !loadsModule(text): // modules are documented with @arg and @returns too
 		return true
 	case script.Header != nil && len(script.Problems) == 0, strings.Contains(text, `@include "`):
 		return true
 	}
 	// Without its NULs, UTF-16 that lacks its mark shows what it is, and can be reported.
 	return usesSandbox(strings.ReplaceAll(text, "\x00", ""))
+}
+
+// loadsModule reports whether text seems to call require, and not just to use the word.
+func loadsModule(text string) bool {
+	for _, rest := range strings.Split(text, "require")[1:] {
+		if strings.IndexAny(strings.TrimLeft(rest, " "), `("'`) == 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // usesSandbox reports whether text uses KEYS, ARGV or redis.call and its like

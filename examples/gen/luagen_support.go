@@ -231,6 +231,18 @@ type luaScript struct {
 
 	lines  []luaLines       // where the source came from, if it includes other files
 	errors map[string]error // the sentinel for each declared error code
+
+	convert               sync.Once
+	shaBytes, sourceBytes []byte
+}
+
+// payload returns the source or the SHA, in bytes that all calls share.
+func (s *luaScript) payload(withSource bool) []byte {
+	s.convert.Do(func() { s.shaBytes, s.sourceBytes = []byte(s.sha), []byte(s.source) })
+	if withSource {
+		return s.sourceBytes
+	}
+	return s.shaBytes
 }
 
 // luaLines says that from line start on, the source is that of file from line on.
@@ -262,8 +274,7 @@ type luaCall struct {
 	state      luaState
 	failure    error // as go-redis reported it; nil for a nil reply
 
-	argSpace [8]any
-	shaSpace [40]byte
+	argSpace [7]any // saves most calls an allocation
 }
 
 type luaState uint8
@@ -339,12 +350,7 @@ func (c *luaCall) SetErr(err error) {
 // go-redis marshals it as it writes the call, so it knows whether the call may have left.
 type luaPayload luaCall
 
-func (p *luaPayload) String() string {
-	if p.withSource {
-		return p.script.source
-	}
-	return p.script.sha
-}
+func (p *luaPayload) String() string { return string(p.script.payload(p.withSource)) }
 
 func (p *luaPayload) MarshalBinary() ([]byte, error) {
 	if p.state == luaRan {
@@ -356,7 +362,7 @@ func (p *luaPayload) MarshalBinary() ([]byte, error) {
 		p.SetErr(nil)
 	}
 	p.state = luaSent
-	return append(p.shaSpace[:0], p.String()...), nil
+	return p.script.payload(p.withSource), nil
 }
 
 // err returns the error that the caller gets.

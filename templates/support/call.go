@@ -19,8 +19,7 @@ type luaCall struct {
 	state      luaState
 	failure    error // as go-redis reported it; nil for a nil reply
 
-	argSpace [8]any
-	shaSpace [40]byte
+	argSpace [7]any // saves most calls an allocation
 }
 
 type luaState uint8
@@ -96,12 +95,7 @@ func (c *luaCall) SetErr(err error) {
 // go-redis marshals it as it writes the call, so it knows whether the call may have left.
 type luaPayload luaCall
 
-func (p *luaPayload) String() string {
-	if p.withSource {
-		return p.script.source
-	}
-	return p.script.sha
-}
+func (p *luaPayload) String() string { return string(p.script.payload(p.withSource)) }
 
 func (p *luaPayload) MarshalBinary() ([]byte, error) {
 	if p.state == luaRan {
@@ -113,7 +107,7 @@ func (p *luaPayload) MarshalBinary() ([]byte, error) {
 		p.SetErr(nil)
 	}
 	p.state = luaSent
-	return append(p.shaSpace[:0], p.String()...), nil
+	return p.script.payload(p.withSource), nil
 }
 
 // err returns the error that the caller gets.

@@ -48,32 +48,38 @@ func (g gate) open() { g.fly(g.lane, g.land(g.lane, 0)) }
 
 func TestCoalesceGivesEachCallerItsOwnReply(t *testing.T) {
 	eachServer(t, func(t *testing.T, s *redistest.Server) {
-		unfusable, readOnly := scriptOf(countSource+" "), scriptOf("return tonumber(redis.call('get', KEYS[1]))")
-		unfusable.fusable, readOnly.readOnly = false, true
-		clients := map[string]Client{"two shards": ringOf(t, s.Addr, s.Another(t).Addr)}
+		wantOwnReplies(t, "two shards", ringOf(t, s.Addr, s.Another(t).Addr))
 		for name, open := range clientKinds {
-			clients[name] = open(t, s.Addr)
-		}
-		for name, c := range clients {
 			s.Do(t, "script", "flush")
-			fast := Coalesce(c)
-			var wg sync.WaitGroup
-			for caller := range 200 {
-				wg.Go(func() {
-					ctx, key := t.Context(), fmt.Sprintf("{%d}%s%d", caller%7, name, caller)
-					if caller%2 == 0 {
-						ctx = context.WithoutCancel(ctx)
-					}
-					for i, script := range []*luaScript{scriptCount, unfusable, scriptCount, readOnly} {
-						if n, err := luaRun(ctx, fast, script.call(1, key), asInt); n != int64(min(i+1, 3)) {
-							t.Errorf("%s, call %d: got %v, %v", key, i, n, err)
-						}
-					}
-				})
-			}
-			wg.Wait()
+			wantOwnReplies(t, name, open(t, s.Addr))
 		}
 	})
+}
+
+// wantOwnReplies has many callers, with keys in several slots, call several scripts through Coalesce.
+func wantOwnReplies(t *testing.T, name string, c Client) {
+	unfusable, readOnly := scriptOf(countSource+" "), scriptOf("return tonumber(redis.call('get', KEYS[1]))")
+	unfusable.fusable, readOnly.readOnly = false, true
+	fast, set := Coalesce(c), scriptOf("redis.call('set', KEYS[1], ARGV[1])")
+	var wg sync.WaitGroup
+	for caller := range int64(200) {
+		wg.Go(func() {
+			ctx, key := t.Context(), fmt.Sprintf("{%d}%s%d", caller%7, name, caller)
+			if caller%2 == 0 {
+				ctx = context.WithoutCancel(ctx)
+			}
+			start := 10 * caller
+			if err := luaRunNone(ctx, fast, set.call(1, key, start)); err != nil {
+				t.Error(err)
+			}
+			for i, script := range []*luaScript{scriptCount, unfusable, scriptCount, readOnly} {
+				if n, err := luaRun(ctx, fast, script.call(1, key), asInt); n != start+int64(min(i+1, 3)) {
+					t.Errorf("%s, call %d: got %v, %v", key, i, n, err)
+				}
+			}
+		})
+	}
+	wg.Wait()
 }
 
 func TestCoalesceSendsAtOnceWhenIdle(t *testing.T) {

@@ -207,6 +207,7 @@ func TestCluster(t *testing.T) {
 			wantOrder(t, NewBatch(c), "a", "b", "c", "d", "e", "f")
 			wantOrder(t, NewTxBatch(c), "{a}1", "{a}2")
 		})
+		t.Run("Coalesce", func(t *testing.T) { wantOwnReplies(t, "cluster", c) })
 		t.Run("LoadScripts", func(t *testing.T) {
 			redistest.Await(t, "the client to find the replica", func() bool {
 				wantOK(t, LoadScripts(ctx, Coalesce(c)))

@@ -1,5 +1,7 @@
 package support
 
+import "sync"
+
 // A luaScript is a script and what luagen knows about it.
 type luaScript struct {
 	name   string // of the Go function
@@ -13,6 +15,18 @@ type luaScript struct {
 
 	lines  []luaLines       // where the source came from, if it includes other files
 	errors map[string]error // the sentinel for each declared error code
+
+	convert               sync.Once
+	shaBytes, sourceBytes []byte
+}
+
+// payload returns the source or the SHA, in bytes that all calls share.
+func (s *luaScript) payload(withSource bool) []byte {
+	s.convert.Do(func() { s.shaBytes, s.sourceBytes = []byte(s.sha), []byte(s.source) })
+	if withSource {
+		return s.sourceBytes
+	}
+	return s.shaBytes
 }
 
 // luaLines says that from line start on, the source is that of file from line on.

@@ -66,6 +66,7 @@ func (c *Checker) Check(script *luaparse.Script, callers ...Caller) Report {
 	}
 
 	p.chunk, p.Result = chunk, flow.Analyze(chunk, script.Header, c.servers)
+	defer p.Release()
 	p.run(bodyRules...)
 	p.run(ignoreRule)
 	return Report{Findings: p.findings(c.strict), Fusable: p.fusable()}

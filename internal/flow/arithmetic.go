@@ -17,7 +17,7 @@ func asNumber(v *Value) *Value {
 	n := v.clone()
 	n.Kinds, n.link = (v.Kinds|v.Spells)&Number, nil
 	if n.Kinds == 0 {
-		return ofKinds(Number)
+		return v.home.ofKinds(Number)
 	}
 	return n.normalize()
 }
@@ -27,10 +27,10 @@ func (in *interpreter) arithmetic(node luaparse.Node, op luaparse.Op, left, righ
 	a, b := asNumber(left), asNumber(right)
 	var v *Value
 	if a.single() && b.single() {
-		v = number(calculate(op, a.Min, b.Min))
+		v = in.number(calculate(op, a.Min, b.Min))
 	} else {
 		lo, hi := bounds(op, a, b)
-		v = between(Number, lo, hi)
+		v = in.between(Number, lo, hi)
 		if v.Step = resultDivisor(op, a, b); v.Step > 0 {
 			v.Kinds = Int
 		}
@@ -48,11 +48,11 @@ func (in *interpreter) arithmetic(node luaparse.Node, op luaparse.Op, left, righ
 	switch {
 	case v.symbol == nil && !(op == luaparse.Plus && b.Min == 1):
 	case op == luaparse.Plus && b.single() && b.Min == 1:
-		v.link = &link{op: successorLink, a: a}
+		v.link = in.newLink(link{op: successorLink, a: a})
 	case op == luaparse.Modulo:
-		v.link, v.Origin = &link{op: moduloLink, a: left, b: right}, &Origin{Span: node.Range(), Name: Remainder}
+		v.link, v.Origin = in.newLink(link{op: moduloLink, a: left, b: right}), &Origin{Span: node.Range(), Name: Remainder}
 	case op == luaparse.Minus && b.link.is(moduloLink) && identical(a, b.link.a):
-		v.link, v.Fraction = &link{op: multipleLink, b: b.link.b}, b.link.b.Fraction
+		v.link, v.Fraction = in.newLink(link{op: multipleLink, b: b.link.b}), b.link.b.Fraction
 	}
 	return v
 }
@@ -254,11 +254,11 @@ func asString(v *Value) *Value {
 		return v
 	}
 	if n, ok := v.Constant(); ok && v.Kinds == Int && math.Abs(n) < 1e14 {
-		s := text(strconv.FormatFloat(n, 'f', -1, 64), true)
+		s := v.home.text(strconv.FormatFloat(n, 'f', -1, 64), true)
 		s.Time = v.Time
 		return s
 	}
-	s := ofKinds(String)
+	s := v.home.ofKinds(String)
 	if v.Only(Scalar) {
 		// Rounding to 14 digits can make a fraction whole.
 		s.Spells, s.Time, s.Fraction, s.Sentinel = v.Spells|v.Kinds&Number|Int, v.Time, v.Fraction, v.Sentinel
@@ -279,9 +279,9 @@ func (in *interpreter) concat(node luaparse.Node, left, right *Value) *Value {
 	case b.Exact && b.Text == "" && !a.single():
 		return in.derive(join(a, nil), derivation{op: "tostring"}, left, nilValue)
 	}
-	v := text(a.Text, false)
+	v := in.text(a.Text, false)
 	if a.Exact && len(a.Text)+len(b.Text) <= maxText {
-		v = text(a.Text+b.Text, b.Exact)
+		v = in.text(a.Text+b.Text, b.Exact)
 	}
 	if a.Time == (Time{time.Second, Instant}) && b.Time.Unit == time.Microsecond {
 		v.measuring(time.Microsecond, true) // the two halves of TIME, written side by side

@@ -29,8 +29,8 @@ func (in *interpreter) branch(cond *Value, yes, no func() list) list {
 // choose is branch for one value.
 func (in *interpreter) choose(cond *Value, yes, no func() *Value) *Value {
 	return in.branch(cond,
-		func() list { return single(yes()) },
-		func() list { return single(no()) },
+		func() list { return in.single(yes()) },
+		func() list { return in.single(no()) },
 	).at(0)
 }
 

@@ -55,7 +55,7 @@ func (in *interpreter) newClosure(e *luaparse.Function) *Value {
 		}
 	}
 	in.closures = append(in.closures, f)
-	v := ofKinds(Function)
+	v := in.ofKinds(Function)
 	v.refs = &refs{functions: []*closure{f}}
 	return in.fresh(v)
 }
@@ -105,7 +105,7 @@ func (in *interpreter) call(e *luaparse.Call, discarded bool) list {
 		return in.invoke(callSite{node: e, discarded: discarded}, callee, in.evalList(e.Args))
 	}
 	receiver := in.need(e.Func, callee, AnyTable|String, Indexing)
-	callee = in.need(e.Method, in.index(e, receiver, text(e.Method.Value, true)), Function, Calling)
+	callee = in.need(e.Method, in.index(e, receiver, in.text(e.Method.Value, true)), Function, Calling)
 	args := in.evalList(e.Args)
 	args.values = slices.Concat([]*Value{receiver}, args.values)
 	return in.invoke(callSite{node: e, skipped: -1}, callee, args)

@@ -70,7 +70,7 @@ func (in *interpreter) runCommand(site callSite, args list, caught bool) list {
 	if !caught {
 		return list{values: []*Value{succeed()}, from: origin}
 	}
-	failure := ofKinds(Error)
+	failure := in.ofKinds(Error)
 	failure.Origin = origin
 	return list{values: []*Value{in.choose(in.coin(), succeed, func() *Value { return in.fresh(failure) })}, from: origin}
 }

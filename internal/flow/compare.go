@@ -46,7 +46,7 @@ func (in *interpreter) not(a *Value) *Value {
 		return boolean(result == True)
 	}
 	v := in.coin()
-	v.link = &link{op: notLink, a: a}
+	v.link = in.newLink(link{op: notLink, a: a})
 	return v
 }
 
@@ -54,8 +54,8 @@ func (in *interpreter) predicate(op string, result Kinds, l link) *Value {
 	if result != Boolean {
 		return boolean(result == True)
 	}
-	v := in.derive(ofKinds(Boolean), derivation{op: op}, l.a, l.b)
-	v.link = &link{op: l.op, a: l.a, b: l.b}
+	v := in.derive(in.ofKinds(Boolean), derivation{op: op}, l.a, l.b)
+	v.link = in.newLink(link{op: l.op, a: l.a, b: l.b})
 	return v
 }
 

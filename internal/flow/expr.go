@@ -17,17 +17,17 @@ func (in *interpreter) eval(e luaparse.Expr) *Value {
 func (in *interpreter) evalNode(e luaparse.Expr) *Value {
 	switch e := e.(type) {
 	case *luaparse.Nil:
-		return absent(Nil, codeCause(e, "this nil", Nil))
+		return in.absent(Nil, codeCause(e, "this nil", Nil))
 	case *luaparse.Bool:
 		return boolean(e.Value)
 	case *luaparse.Number:
-		v := number(e.Value)
+		v := in.number(e.Value)
 		if v.Kinds == Frac {
 			v.Fraction = codeCause(e, "this number", Frac)
 		}
 		return v
 	case *luaparse.String:
-		return text(e.Value, true)
+		return in.text(e.Value, true)
 	case *luaparse.Name:
 		return in.read(e)
 	case *luaparse.Paren:
@@ -76,7 +76,7 @@ func (in *interpreter) unary(e *luaparse.Unary) *Value {
 		return in.length(in.need(e.Operand, in.eval(e.Operand), AnyTable|String, Measuring))
 	}
 	operand := in.need(e.Operand, in.eval(e.Operand), Scalar, Arithmetic)
-	return in.arithmetic(e, luaparse.Times, operand, number(-1))
+	return in.arithmetic(e, luaparse.Times, operand, in.number(-1))
 }
 
 func (in *interpreter) binary(e *luaparse.Binary) *Value {

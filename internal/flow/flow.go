@@ -52,16 +52,11 @@ type interpreter struct {
 
 // Analyze runs the pass over a script. The header may be nil.
 func Analyze(chunk *luaparse.Chunk, header *luaparse.Header, servers redisspec.Servers) *Result {
-	in := &interpreter{
-		servers:   servers,
-		variables: make([]*cell, len(chunk.Variables)),
-		frame:     &frame{},
-		everResp3: falseValue,
-		ran:       map[*luaparse.Function]bool{},
-		keys:      map[identity]*key{},
-		derived:   map[derivation]*symbol{},
-		budget:    baseBudget + budgetPerByte*chunk.Body.End,
-	}
+	in := interpreters.Get().(*interpreter)
+	in.result.pass, in.servers = in, servers
+	in.variables = make([]*cell, len(chunk.Variables))
+	in.frame, in.everResp3 = &frame{}, falseValue
+	in.budget = baseBudget + budgetPerByte*chunk.Body.End
 	in.resp3 = in.newCell(variableCell, falseValue)
 	in.declareInputs(header)
 

@@ -18,7 +18,7 @@ func (in *interpreter) declareInputs(header *luaparse.Header) {
 // undeclaredInput returns a list of any number of strings.
 func (in *interpreter) undeclaredInput(source Source) *Value {
 	origin := &Origin{Source: source}
-	entry, length := ofKinds(String), between(Int, 0, inf)
+	entry, length := in.ofKinds(String), in.between(Int, 0, inf)
 	entry.Origin, length.Origin = origin.part(Element), origin.part(Length)
 	return in.newTable(0, &Contents{Len: in.fresh(length), Each: []*Value{entry}, Sparse: true}, origin)
 }
@@ -26,7 +26,7 @@ func (in *interpreter) undeclaredInput(source Source) *Value {
 func (in *interpreter) declaredInput(source Source, params []luaparse.Param) *Value {
 	origin := &Origin{Source: source}
 	t := &Contents{}
-	length := between(Int, 0, 0)
+	length := in.between(Int, 0, 0)
 	for i := range params {
 		param := &params[i]
 		entry := &Origin{Span: param.Span, Source: source, Part: Element, Param: param}
@@ -64,7 +64,7 @@ func appendEntries(entries []*Value, t *luaparse.Type, origin *Origin) []*Value 
 
 // encoded returns the string that a value of type t is sent as.
 func encoded(t *luaparse.Type, origin *Origin) *Value {
-	v, own := ofKinds(String), *origin
+	v, own := lasting.ofKinds(String), *origin
 	v.Origin = &own
 	if t == nil {
 		return v
@@ -106,7 +106,7 @@ func (in *interpreter) oneOf(v *Value) *Value {
 		if half := len(spellings) / 2; half > 0 {
 			return in.choice(in.coin(), among(spellings[:half]), among(spellings[half:]))
 		}
-		s := text(spellings[0], true)
+		s := in.text(spellings[0], true)
 		s.Origin = v.Origin
 		return s
 	}

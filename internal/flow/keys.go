@@ -24,7 +24,7 @@ type member struct {
 // maxMembers bounds the members that are tracked of one key.
 const maxMembers = 32
 
-var anyKeyType = ofKinds(String)
+var anyKeyType = lasting.ofKinds(String)
 
 // The evidence that a key or a member can be missing.
 var (
@@ -33,7 +33,7 @@ var (
 )
 
 // forgotten is what a key's cell holds once nothing is known. It costs nothing until the cell is read.
-var forgotten = ofKinds(Boolean)
+var forgotten = lasting.ofKinds(Boolean)
 
 // key returns what is known of the key that v names, or nil if v has no identity.
 func (in *interpreter) key(v *Value) *key {
@@ -48,8 +48,8 @@ func (in *interpreter) key(v *Value) *key {
 		if v.Origin != nil && v.Origin.Command != nil || v.Origin.Is(FromConcat) && in.vouched > 0 {
 			cause = seldomMissing
 		}
-		k = &key{born: v.born(), kind: &cell{kind: keyCell, born: v.born(), value: anyKeyType}}
-		k.exists = k.newFact(cause)
+		k = &key{born: v.born(), kind: in.keyCell(v.born(), anyKeyType)}
+		k.exists = in.newFact(k, cause)
 		in.keys[v.identity()] = k
 		in.keyList = append(in.keyList, k)
 	}
@@ -57,10 +57,16 @@ func (in *interpreter) key(v *Value) *key {
 }
 
 // newFact returns a cell for something that was true or false of the key before the script looked.
-func (k *key) newFact(absent *Cause) *cell {
-	v := ofKinds(Boolean)
-	v.Absent, v.symbol = absent, &symbol{kind: factCell, born: k.born}
-	return &cell{kind: keyCell, born: k.born, value: v}
+func (in *interpreter) newFact(k *key, absent *Cause) *cell {
+	v := in.ofKinds(Boolean)
+	v.Absent, v.symbol = absent, in.newCellBorn(factCell, k.born, nil)
+	return in.keyCell(k.born, v)
+}
+
+func (in *interpreter) keyCell(born int, v *Value) *cell {
+	c := in.newCell(keyCell, v)
+	c.born, c.met = born, in.clock
+	return c
 }
 
 // keyFact reads a cell of a key.
@@ -88,7 +94,7 @@ func (in *interpreter) counted(k *key) *Value {
 }
 
 // member returns the cell that says whether a key has a member.
-func (k *key) member(name *Value) *cell {
+func (in *interpreter) member(k *key, name *Value) *cell {
 	for _, m := range k.members {
 		if identical(m.name, name) {
 			return m.present
@@ -102,7 +108,7 @@ func (k *key) member(name *Value) *cell {
 	case name.single(), from != nil && from.Command != nil:
 		cause = seldomMissing
 	}
-	present := k.newFact(cause)
+	present := in.newFact(k, cause)
 	present.born = max(k.born, name.born())
 	if len(k.members) < maxMembers {
 		k.members = append(k.members, member{name, present})
@@ -143,7 +149,7 @@ func (in *interpreter) checkKeyTypes(c *Command) {
 }
 
 func (in *interpreter) setKeyType(k *key, name string, by *Command) {
-	kind := text(name, true)
+	kind := in.text(name, true)
 	kind.Origin = &Origin{Span: by.Node.Span, Source: FromReply, Command: by}
 	in.set(k.kind, kind)
 }
@@ -183,7 +189,7 @@ func (in *interpreter) affect(k *key, c *Command) {
 		}
 		in.set(k.exists, trueValue)
 		for _, name := range written {
-			in.set(k.member(name), trueValue)
+			in.set(in.member(k, name), trueValue)
 		}
 	case redisspec.Replaces:
 		in.forget(k)
@@ -220,7 +226,7 @@ func (in *interpreter) change(fact *cell, change func(*Value) *Value) {
 
 // These return what a boolean becomes when it may have turned false, or true.
 func (in *interpreter) maybeLost(v *Value) *Value {
-	return in.choice(v, in.coin(), absent(False, v.Absent))
+	return in.choice(v, in.coin(), in.absent(False, v.Absent))
 }
 func (in *interpreter) maybeGained(v *Value) *Value { return in.choice(v, trueValue, in.coin()) }
 

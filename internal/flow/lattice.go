@@ -14,7 +14,11 @@ func join(a, b *Value) *Value {
 	if a == nil {
 		return nil
 	}
-	v := a.clone()
+	home := a.home
+	if home == lasting && b != nil {
+		home = b.home
+	}
+	v := home.keep(a)
 	v.symbol, v.link, v.Lowest, v.toss = nil, nil, false, false
 	if b == nil || b.Kinds == 0 {
 		return v
@@ -88,6 +92,9 @@ func commonPrefix(a, b string) string {
 
 // meet returns what v can be given that it also lies in fact. It returns v itself if that is no news.
 func meet(v, fact *Value) *Value {
+	if truth, ok := v.decided(fact.Kinds); ok {
+		return truth
+	}
 	m := *v
 	m.Kinds &= fact.Kinds
 	m.Spells &= fact.Spells
@@ -114,15 +121,13 @@ func meet(v, fact *Value) *Value {
 	if sameSet(&m, v) && m.trusted == v.trusted && m.capped == v.capped {
 		return v
 	}
-	return m.kept()
+	return m.clone()
 }
 
-// kept returns a lasting copy of a value that has been narrowed. A plain true or false needs none.
-func (v *Value) kept() *Value {
-	if (v.Kinds == True || v.Kinds == False) && v.Origin == nil && v.Absent == nil {
-		return boolean(v.Kinds == True)
-	}
-	return v.clone()
+// decided returns the shared true or false, if that is all that the given kinds leave of v.
+func (v *Value) decided(kinds Kinds) (*Value, bool) {
+	left := v.Kinds & kinds
+	return boolean(left == True), v.Origin == nil && (left == True || left == False && v.Absent == nil)
 }
 
 func textsOverlap(a, b *Value) bool {
@@ -144,9 +149,12 @@ func only(v *Value, kinds Kinds) *Value {
 	if !v.Has(kinds) {
 		return noValue
 	}
-	c := *v
+	if truth, ok := v.decided(kinds); ok {
+		return truth
+	}
+	c := v.clone()
 	c.Kinds &= kinds
-	return c.normalize().kept()
+	return c.normalize()
 }
 
 // within returns the part of v that is a number from lo to hi.

@@ -32,7 +32,7 @@ func (c libraryCall) give(v *Value) list {
 	if v.Origin == nil {
 		v.Origin = c.origin
 	}
-	return single(c.fresh(v))
+	return c.single(c.fresh(v))
 }
 
 // libraries are the tables of the sandbox.
@@ -53,7 +53,7 @@ var sandbox = sync.OnceValue(func() map[libraryName]libraryEntry {
 		entries[libraryName{library, member}] = libraryEntry{v, redisspec.Global(qualify(library, member))}
 	}
 	named := func(kind Kinds, name string) *Value {
-		v := ofKinds(kind)
+		v := lasting.ofKinds(kind)
 		v.refs = &refs{library: name}
 		return v
 	}
@@ -61,7 +61,7 @@ var sandbox = sync.OnceValue(func() map[libraryName]libraryEntry {
 		add("", global, named(Function, global))
 	}
 	add("", "_G", anyValue)
-	add("", "_VERSION", ofKinds(String))
+	add("", "_VERSION", lasting.ofKinds(String))
 	for _, library := range libraries {
 		if library == "server" {
 			add("", library, named(Table, "redis"))
@@ -70,15 +70,15 @@ var sandbox = sync.OnceValue(func() map[libraryName]libraryEntry {
 		add("", library, named(Table, library))
 		for member := range redisspec.Members(library, redisspec.All) {
 			if member == strings.ToUpper(member) {
-				add(library, member, ofKinds(Scalar))
+				add(library, member, lasting.ofKinds(Scalar))
 			} else {
 				add(library, member, named(Function, qualify(library, member)))
 			}
 		}
 	}
-	add("math", "huge", number(inf))
-	add("math", "pi", ofKinds(Frac))
-	add("cjson", "null", ofKinds(Null))
+	add("math", "huge", lasting.number(inf))
+	add("math", "pi", lasting.ofKinds(Frac))
+	add("cjson", "null", lasting.ofKinds(Null))
 	return entries
 })
 
@@ -113,7 +113,7 @@ func (in *interpreter) libraryMember(node luaparse.Node, library, name string) *
 	case in.patched:
 		return in.unknown()
 	}
-	return absent(Nil, &Cause{Origin: &Origin{Span: node.Range(), Source: FromLibrary, Name: qualify(library, name)}})
+	return in.absent(Nil, &Cause{Origin: &Origin{Span: node.Range(), Source: FromLibrary, Name: qualify(library, name)}})
 }
 
 // identify gives a shared value an identity, unless it is a library table or function.
@@ -161,7 +161,7 @@ func (in *interpreter) callLibrary(site callSite, name string, args list) list {
 	case b.run != nil:
 		results = b.run(c)
 	case b.gives != 0:
-		results = c.give(ofKinds(b.gives))
+		results = c.give(in.ofKinds(b.gives))
 	}
 	results.from = c.origin
 	return results

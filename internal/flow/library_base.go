@@ -30,26 +30,26 @@ func (c libraryCall) selectArgs() list {
 	if n, ok := c.arg(0).Constant(); ok && n >= 1 && n <= maxEntries {
 		return rest.after(int(n) - 1)
 	}
-	count := number(float64(len(rest.values)))
+	count := c.number(float64(len(rest.values)))
 	if s, _ := c.arg(0).Literal(); s == "#" {
 		if rest.rest != nil {
 			count = c.plus(rest.more, count)
 		}
-		return single(count)
+		return c.single(count)
 	}
 	if all := joinAll(rest.rest, rest.values); all != nil {
-		return list{rest: all, more: between(Int, 0, inf)}
+		return list{rest: all, more: c.between(Int, 0, inf)}
 	}
 	return list{}
 }
 
 func (c libraryCall) toNumber() list {
 	if len(c.args.values) > 1 && !c.arg(1).falsy() {
-		return c.give(ofKinds(Number | Nil))
+		return c.give(c.ofKinds(Number | Nil))
 	}
 	return c.split(c.arg(0), 2, func(v *Value) list {
 		if v.Only(Number) {
-			return single(v)
+			return c.single(v)
 		}
 		convert := func() *Value {
 			v := c.now(v)
@@ -61,30 +61,30 @@ func (c libraryCall) toNumber() list {
 			return c.derive(n.normalize(), derivation{op: "tonumber"}, v, nilValue)
 		}
 		if v.Absent == nil {
-			return single(convert())
+			return c.single(convert())
 		}
-		return single(c.choose(v, convert, func() *Value { return absent(Nil, v.Absent) }))
+		return c.single(c.choose(v, convert, func() *Value { return c.absent(Nil, v.Absent) }))
 	})
 }
 
 func (c libraryCall) toString() list {
 	v := c.arg(0)
 	if v.Kinds == String {
-		return single(v)
+		return c.single(v)
 	}
-	return single(c.derive(asString(v), derivation{op: "tostring"}, v, nilValue))
+	return c.single(c.derive(asString(v), derivation{op: "tostring"}, v, nilValue))
 }
 
 func (c libraryCall) typeOf() list {
 	v := c.arg(0)
 	for name, kinds := range typeNames {
 		if v.Only(kinds) {
-			return single(text(name, true))
+			return c.single(c.text(name, true))
 		}
 	}
-	name := c.derive(ofKinds(String), derivation{op: "type"}, v, nilValue)
-	name.link = &link{op: typeLink, a: v}
-	return single(name)
+	name := c.derive(c.ofKinds(String), derivation{op: "type"}, v, nilValue)
+	name.link = c.newLink(link{op: typeLink, a: v})
+	return c.single(name)
 }
 
 // iterator evaluates pairs and ipairs. The function that it gives tells the for loop which of them it was.
@@ -104,7 +104,7 @@ func (c libraryCall) next() list {
 		return list{values: []*Value{c.unknown(), c.unknown()}}
 	}
 	filled := c.less(zero, c.length(table))
-	key := between(Int, 1, inf)
+	key := c.between(Int, 1, inf)
 	key.Origin = table.Origin.part(Length)
 	return list{values: []*Value{
 		c.choice(filled, c.fresh(key), nilValue),
@@ -131,19 +131,19 @@ func (c libraryCall) unpack() list {
 	if to, ok := last.Constant(); known && ok && from >= 1 && to-from < maxEntries {
 		var values []*Value
 		for i := from; i <= to; i++ {
-			values = append(values, c.lookup(c.site.node, table, number(i)))
+			values = append(values, c.lookup(c.site.node, table, c.number(i)))
 		}
 		return list{values: values}
 	}
 
 	var l list
 	skipped := int(min(max(first.Min, 1), maxEntries)) - 1
-	l.more = between(Int, 0, inf)
+	l.more = c.between(Int, 0, inf)
 	if known && len(c.args.values) <= 2 {
 		for ; skipped < len(t.Items) && float64(skipped) < last.Min; skipped++ {
-			l.values = append(l.values, c.lookup(c.site.node, table, number(float64(skipped+1))))
+			l.values = append(l.values, c.lookup(c.site.node, table, c.number(float64(skipped+1))))
 		}
-		l.more = c.plus(last, number(-float64(skipped)))
+		l.more = c.plus(last, c.number(-float64(skipped)))
 	}
 	if l.rest = t.mapped(c.now).Elements(skipped); len(c.args.values) > 2 {
 		l.rest = join(l.rest, nilValue)
@@ -154,7 +154,7 @@ func (c libraryCall) unpack() list {
 // decode evaluates a function that gives values of which nothing is known.
 func (c libraryCall) decode() list {
 	l := unknownList()
-	l.rest = anyValue.clone()
+	l.rest = c.keep(anyValue)
 	l.rest.Origin = c.origin
 	return l
 }
@@ -164,7 +164,7 @@ func (c libraryCall) statusReply() list { return c.replyTable(Status) }
 
 func (c libraryCall) replyTable(kind Kinds) list {
 	return c.split(c.arg(0), 3, func(message *Value) list {
-		v := ofKinds(kind)
+		v := c.ofKinds(kind)
 		if message.Kinds == String {
 			v.Text, v.Exact = message.Text, message.Exact
 		} else {
@@ -175,7 +175,7 @@ func (c libraryCall) replyTable(kind Kinds) list {
 }
 
 func (c libraryCall) setResp() list {
-	resp3 := c.equal(c.arg(0), number(3))
+	resp3 := c.equal(c.arg(0), c.number(3))
 	if !c.arg(0).Only(Number) {
 		resp3 = c.coin()
 	}

@@ -18,7 +18,7 @@ func (c libraryCall) abs() list {
 // round evaluates math.floor and math.ceil.
 func (c libraryCall) round() list {
 	if v := c.arg(0); v.Kinds == Int {
-		return single(v)
+		return c.single(v)
 	}
 	round := math.Floor
 	if c.origin.Name == "math.ceil" {
@@ -28,19 +28,19 @@ func (c libraryCall) round() list {
 	if v.Kinds, v.Min, v.Max, v.Origin = Int, round(v.Min), round(v.Max), c.origin; v.Min == v.Max && math.IsInf(v.Min, 0) {
 		v.Kinds = Frac
 	}
-	return single(c.derive(v.normalize(), derivation{op: c.origin.Name}, c.arg(0), nilValue))
+	return c.single(c.derive(v.normalize(), derivation{op: c.origin.Name}, c.arg(0), nilValue))
 }
 
 func (c libraryCall) modf() list {
-	whole := ofKinds(Int)
+	whole := c.ofKinds(Int)
 	whole.Time = c.arg(0).Time
-	return list{values: []*Value{c.fresh(whole), c.fresh(between(Number, -1, 1))}}
+	return list{values: []*Value{c.fresh(whole), c.fresh(c.between(Number, -1, 1))}}
 }
 
 // extreme evaluates math.max and math.min.
 func (c libraryCall) extreme() list {
 	if c.args.rest != nil || len(c.args.values) == 0 {
-		return c.give(ofKinds(Number))
+		return c.give(c.ofKinds(Number))
 	}
 	isMax := c.origin.Name == "math.max"
 	v := c.numberArg(0)
@@ -61,27 +61,27 @@ func (c libraryCall) extreme() list {
 }
 
 func (c libraryCall) pow() list {
-	return single(c.arithmetic(c.site.node, luaparse.Power, c.arg(0), c.arg(1)))
+	return c.single(c.arithmetic(c.site.node, luaparse.Power, c.arg(0), c.arg(1)))
 }
 
 func (c libraryCall) random() list {
 	if len(c.args.values) == 0 && c.args.rest == nil {
-		v := between(Number, 0, 1)
+		v := c.between(Number, 0, 1)
 		v.Fraction = &Cause{Origin: c.origin, Kind: Frac}
 		return c.give(v)
 	}
 	if c.args.rest != nil {
-		return c.give(ofKinds(Number))
+		return c.give(c.ofKinds(Number))
 	}
 	if len(c.args.values) == 1 {
-		return c.give(between(Int, 1, max(c.numberArg(0).Max, 1)))
+		return c.give(c.between(Int, 1, max(c.numberArg(0).Max, 1)))
 	}
-	return c.give(ofKinds(Int))
+	return c.give(c.ofKinds(Int))
 }
 
 // irrational evaluates a function whose result is seldom whole.
 func (c libraryCall) irrational() list {
-	v := ofKinds(Number)
+	v := c.ofKinds(Number)
 	v.Fraction = &Cause{Origin: c.origin, Kind: Frac}
 	return c.give(v)
 }

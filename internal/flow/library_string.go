@@ -7,14 +7,14 @@ const matchIterator = "the function from string.gmatch"
 
 func (c libraryCall) bytes() list {
 	if len(c.args.values) > 2 {
-		return list{rest: between(Int, 0, 255), more: between(Int, 0, inf)}
+		return list{rest: c.between(Int, 0, 255), more: c.between(Int, 0, inf)}
 	}
-	return c.give(between(Int|Nil, 0, 255))
+	return c.give(c.between(Int|Nil, 0, 255))
 }
 
 func (c libraryCall) find() list {
 	l := c.captures()
-	l.values = []*Value{c.give(between(Int|Nil, 1, inf)).at(0), c.give(between(Int|Nil, 0, inf)).at(0)}
+	l.values = []*Value{c.give(c.between(Int|Nil, 1, inf)).at(0), c.give(c.between(Int|Nil, 0, inf)).at(0)}
 	return l
 }
 
@@ -36,35 +36,35 @@ func (c libraryCall) match() list {
 
 // captures gives any number of strings, or positions where the pattern has "()".
 func (c libraryCall) captures() list {
-	capture := ofKinds(Scalar &^ Frac)
+	capture := c.ofKinds(Scalar &^ Frac)
 	if pattern, ok := c.arg(1).Literal(); ok && !strings.Contains(pattern, "()") {
-		capture = ofKinds(String)
+		capture = c.ofKinds(String)
 	}
 	capture.Origin = c.origin
-	return list{rest: capture, more: between(Int, 0, inf)}
+	return list{rest: capture, more: c.between(Int, 0, inf)}
 }
 
 func (c libraryCall) gmatch() list {
-	iterator := ofKinds(Function)
+	iterator := c.ofKinds(Function)
 	iterator.refs = &refs{library: matchIterator}
-	return single(iterator)
+	return c.single(iterator)
 }
 
 func (c libraryCall) gsub() list {
 	c.arg(2).escape()
-	return list{values: []*Value{c.give(ofKinds(String)).at(0), c.fresh(between(Int, 0, inf))}}
+	return list{values: []*Value{c.give(c.ofKinds(String)).at(0), c.fresh(c.between(Int, 0, inf))}}
 }
 
 // changeCase evaluates string.lower and string.upper.
 func (c libraryCall) changeCase() list {
 	s, ok := c.arg(0).Literal()
 	if !ok || strings.ContainsFunc(s, func(r rune) bool { return r > 127 }) {
-		return c.give(ofKinds(String))
+		return c.give(c.ofKinds(String))
 	}
 	if c.origin.Name == "string.lower" {
-		return single(text(strings.ToLower(s), true))
+		return c.single(c.text(strings.ToLower(s), true))
 	}
-	return single(text(strings.ToUpper(s), true))
+	return c.single(c.text(strings.ToUpper(s), true))
 }
 
 func (c libraryCall) format() list {
@@ -73,7 +73,7 @@ func (c libraryCall) format() list {
 	if !ok {
 		prefix = ""
 	}
-	v := text(prefix, false)
+	v := c.text(prefix, false)
 	if ok && prefix == "" && len(c.args.values) == 2 {
 		// One number, spelt out.
 		n := asNumber(c.arg(1))

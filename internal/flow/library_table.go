@@ -5,9 +5,9 @@ import "slices"
 // count evaluates table.getn and string.len.
 func (c libraryCall) count() list {
 	if v := c.arg(0); !v.Has(Number) {
-		return single(c.length(v))
+		return c.single(c.length(v))
 	}
-	return c.give(between(Int, 0, inf))
+	return c.give(c.between(Int, 0, inf))
 }
 
 func (c libraryCall) insert() list {
@@ -38,7 +38,7 @@ func (c libraryCall) remove() list {
 	t := c.contents(table)
 	if t == nil {
 		c.update(table, nil)
-		return single(c.unknown())
+		return c.single(c.unknown())
 	}
 	position := c.length(table)
 	if len(c.args.values) > 1 {
@@ -55,12 +55,12 @@ func (c libraryCall) remove() list {
 		at, ok := position.Constant()
 		if i := int(at) - 1; ok && i >= 0 && i < len(t.Items) && at <= c.now(t.Len).Min {
 			t = t.clone()
-			t.Items, t.Len = slices.Delete(slices.Clone(t.Items), i, i+1), c.plus(t.Len, number(-1))
+			t.Items, t.Len = slices.Delete(slices.Clone(t.Items), i, i+1), c.plus(t.Len, c.number(-1))
 			return t
 		}
-		return c.shuffled(t, between(Int, -1, 0))
+		return c.shuffled(t, c.between(Int, -1, 0))
 	})
-	return single(removed)
+	return c.single(removed)
 }
 
 func (c libraryCall) sort() list {
@@ -84,7 +84,7 @@ func (c libraryCall) concatElements() list {
 			record(c.interpreter, &c.result.Uses, use)
 		}
 	}
-	return c.give(ofKinds(String))
+	return c.give(c.ofKinds(String))
 }
 
 // giveUpIfHoled stops tracking a table whose length is in doubt.

@@ -14,10 +14,8 @@ type list struct {
 	from   *Origin // the library function or command that gave them
 }
 
-func single(v *Value) list { return list{values: []*Value{v}} }
-
 // unknownList returns any number of unknown values.
-func unknownList() list { return list{rest: anyValue, more: between(Int, 0, inf)} }
+func unknownList() list { return list{rest: anyValue, more: lasting.between(Int, 0, inf)} }
 
 // at returns value i of the list, from 0. The result may lack an identity.
 func (l list) at(i int) *Value {
@@ -29,7 +27,7 @@ func (l list) at(i int) *Value {
 	case float64(i-len(l.values)) < l.more.Min:
 		return l.rest
 	}
-	return join(l.rest, absent(Nil, l.more.Absent))
+	return join(l.rest, lasting.absent(Nil, l.more.Absent))
 }
 
 // several reports whether the list can have more than one value.
@@ -40,7 +38,7 @@ func (l list) after(n int) list {
 	if n <= len(l.values) {
 		l.values = l.values[n:]
 	} else if l.values = nil; l.rest != nil {
-		l.more = between(Int, 0, inf)
+		l.more = lasting.between(Int, 0, inf)
 	}
 	return l
 }
@@ -74,7 +72,7 @@ func combineLists(a, b list, either func(x, y *Value) *Value) list {
 		}
 	}
 	if c.rest = join(a.rest, b.rest); c.rest != nil {
-		c.more = between(Int, 0, inf)
+		c.more = lasting.between(Int, 0, inf)
 	}
 	return c
 }
@@ -110,7 +108,7 @@ func (in *interpreter) evalAll(e luaparse.Expr) list {
 	case *luaparse.Vararg:
 		return in.frame.varargs
 	}
-	return single(in.eval(e))
+	return in.single(in.eval(e))
 }
 
 func (in *interpreter) adjust(node luaparse.Expr, l list, effect Effect) {

@@ -41,7 +41,7 @@ func (in *interpreter) numericFor(s *luaparse.NumericFor) {
 	}
 	if from.single() && to.single() && step.single() && step.Min != 0 {
 		if runs := math.Floor((to.Min-from.Min)/step.Min) + 1; runs <= maxUnrolled && in.steps < in.budget {
-			in.unroll(s.Body, int(max(runs, 0)), func(i int) { in.declare(s.Name, number(from.Min+float64(i)*step.Min)) })
+			in.unroll(s.Body, int(max(runs, 0)), func(i int) { in.declare(s.Name, in.number(from.Min+float64(i)*step.Min)) })
 			return
 		}
 	}
@@ -51,7 +51,7 @@ func (in *interpreter) numericFor(s *luaparse.NumericFor) {
 		kinds = Number
 	}
 	l := loop{node: s, body: s.Body, again: in.coin}
-	low, high, entered := ofKinds(Number), ofKinds(Number), in.coin()
+	low, high, entered := in.ofKinds(Number), in.ofKinds(Number), in.coin()
 	switch {
 	case step.Min > 0:
 		low, high = from, to
@@ -62,7 +62,7 @@ func (in *interpreter) numericFor(s *luaparse.NumericFor) {
 		l.count, entered = high, in.not(in.less(high, low))
 	}
 	l.bind = func() {
-		counter := between(kinds, in.now(low).Min, in.now(high).Max)
+		counter := in.between(kinds, in.now(low).Min, in.now(high).Max)
 		counter.Lowest = low.single() && (step.Min > 0 || step.single() && step.Min == -1)
 		in.declare(s.Name, in.fresh(counter))
 	}
@@ -101,11 +101,11 @@ func (in *interpreter) traverse(l loop, table *Value, all bool, bind func(list))
 	t := in.contents(table)
 	if t == nil {
 		l.bind = func() {
-			key := between(Int, 1, inf)
+			key := in.between(Int, 1, inf)
 			if all {
-				key = ofKinds(Any &^ Nil)
+				key = in.ofKinds(Any &^ Nil)
 			}
-			v := ofKinds(Any &^ Nil)
+			v := in.ofKinds(Any &^ Nil)
 			v.Origin = table.Origin.part(Element)
 			pair(key, v)
 		}
@@ -116,7 +116,7 @@ func (in *interpreter) traverse(l loop, table *Value, all bool, bind func(list))
 	keyed := all && (len(t.Fields) > 0 || t.Other != nil)
 	holes := t.holds(func(v *Value) bool { return in.now(v).Has(Nil) })
 	if t.exact() && !keyed && !holes && table.alone() && len(t.Items) <= maxUnrolled && in.steps < in.budget {
-		in.unroll(l.body, len(t.Items), func(i int) { pair(number(float64(i+1)), t.Items[i]) })
+		in.unroll(l.body, len(t.Items), func(i int) { pair(in.number(float64(i+1)), t.Items[i]) })
 		return
 	}
 
@@ -131,11 +131,11 @@ func (in *interpreter) traverse(l loop, table *Value, all bool, bind func(list))
 			bind(unknownList())
 			return
 		}
-		key := between(Int, 1, inf)
+		key := in.between(Int, 1, inf)
 		if keyed {
-			key = ofKinds(Any &^ Nil)
+			key = in.ofKinds(Any &^ Nil)
 			if t.Other == nil && t.Len.Max == 0 {
-				key = ofKinds(String)
+				key = in.ofKinds(String)
 			}
 		}
 		v := t.mapped(in.now).Elements(0)

@@ -33,6 +33,9 @@ func (in *interpreter) choice(cond, a, b *Value) *Value {
 	case a.Kinds == 0, cond.falsy():
 		return b
 	}
+	if a.home == lasting && b.home == lasting {
+		a = in.keep(a)
+	}
 	v := join(a, b)
 	if a.symbol != nil && a.symbol == b.symbol {
 		v.symbol = a.symbol
@@ -40,7 +43,7 @@ func (in *interpreter) choice(cond, a, b *Value) *Value {
 		in.fresh(v)
 	}
 	if !v.single() {
-		v.link = &link{choiceLink, cond, a, b}
+		v.link = in.newLink(link{choiceLink, cond, a, b})
 	}
 	return v
 }
@@ -172,7 +175,7 @@ func (in *interpreter) sift(v *Value, keep filter, depth int) *Value {
 	}
 	sifted := restrict(join(keptA, keptB), kept)
 	if !sifted.single() {
-		sifted.symbol, sifted.link = v.symbol, &link{choiceLink, v.link.when, keptA, keptB}
+		sifted.symbol, sifted.link = v.symbol, in.newLink(link{choiceLink, v.link.when, keptA, keptB})
 	}
 	return sifted
 }

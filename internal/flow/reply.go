@@ -76,7 +76,7 @@ type replyMaker struct {
 }
 
 func (r replyMaker) unknownReply() *Value {
-	v := ofKinds(Any &^ (Function | Null | Error))
+	v := r.ofKinds(Any &^ (Function | Null | Error))
 	v.Origin = r.origin
 	return r.fresh(v)
 }
@@ -91,7 +91,7 @@ func (r replyMaker) because(fact *Value) *Cause {
 
 // missing returns the nil or false of a reply, which comes when a fact about its key is false.
 func (r replyMaker) missing(reply, fact *Value) *Value {
-	v := absent(reply.Kinds&Falsy, r.because(fact))
+	v := r.absent(reply.Kinds&Falsy, r.because(fact))
 	v.Origin = reply.Origin
 	return v
 }
@@ -114,7 +114,7 @@ func (r replyMaker) ifMember(name, reply *Value) *Value {
 	if !isFlag && (!reply.Has(Falsy) || reply.falsy()) {
 		return reply
 	}
-	has := r.keyFact(r.command.key.member(name))
+	has := r.keyFact(r.member(r.command.key, name))
 	if isFlag {
 		return r.choice(has, join(within(reply, 1, 1), nil), join(within(reply, 0, 0), nil))
 	}
@@ -126,7 +126,7 @@ func (r replyMaker) value(s *redisspec.Shape, cause *Cause) *Value {
 	if s == nil {
 		return r.unknownReply()
 	}
-	v := &Value{Kinds: replyKinds(s.Kinds), Spells: Number | Nil, Min: -inf, Max: inf, Origin: r.origin}
+	v := r.keep(&Value{Kinds: replyKinds(s.Kinds), Spells: Number | Nil, Min: -inf, Max: inf, Origin: r.origin})
 	if s.Kinds&redisspec.String == 0 || s.Numeric != 0 {
 		v.Min, v.Max = s.Min, s.Max
 	}
@@ -151,7 +151,7 @@ func (r replyMaker) value(s *redisspec.Shape, cause *Cause) *Value {
 	switch {
 	case s.Kinds&redisspec.Other != 0:
 	case s.Kinds&redisspec.Double != 0:
-		double := &Contents{Len: zero, Fields: []Field{{"double", r.fresh(ofKinds(Number))}}}
+		double := &Contents{Len: zero, Fields: []Field{{"double", r.fresh(r.ofKinds(Number))}}}
 		v.refs = r.newTable(r.origin.Start, double, r.origin).refs
 	case s.Kinds&redisspec.Array != 0:
 		v.refs = r.newTable(r.origin.Start, r.contents(s, cause), r.origin).refs
@@ -194,7 +194,7 @@ func replyKinds(shape redisspec.Kinds) (kinds Kinds) {
 
 // contents returns the elements of an array shape.
 func (r replyMaker) contents(s *redisspec.Shape, cause *Cause) *Contents {
-	length := between(Int, float64(s.MinLen), inf)
+	length := r.between(Int, float64(s.MinLen), inf)
 	if s.MaxLen >= 0 {
 		length.Max = float64(s.MaxLen)
 	}

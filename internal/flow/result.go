@@ -22,6 +22,8 @@ type Result struct {
 	Partial bool
 	// Exhausted is set if the pass ran out of steps, so that even Returns may lack some.
 	Exhausted bool
+
+	pass *interpreter
 }
 
 // A Test is an expression whose truth decides something.

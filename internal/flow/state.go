@@ -7,6 +7,7 @@ type cell struct {
 	value *Value
 	kind  cellKind
 	born  int // the clock when it was made
+	met   int // for a key: the clock when the script first looked at it
 
 	escaped  bool // unknown code may change it, so its value is not to be used
 	captured bool // a closure refers to this variable
@@ -34,6 +35,7 @@ type symbol = cell
 // the trail remembers their old values, so that trying a branch and coming back
 // costs only as much as the branch changes.
 type state struct {
+	*memory
 	position
 	trail []change
 	clock int
@@ -79,7 +81,7 @@ type mark struct {
 
 func (s *state) newCell(kind cellKind, v *Value) *cell {
 	s.clock++
-	return &cell{kind: kind, value: v, born: s.clock}
+	return s.newCellBorn(kind, s.clock, v)
 }
 
 // fresh gives a new value an identity of its own.
@@ -90,11 +92,11 @@ func (s *state) fresh(v *Value) *Value {
 	return v
 }
 
-func (s *state) unknown() *Value { return s.fresh(anyValue.clone()) }
+func (s *state) unknown() *Value { return s.fresh(s.keep(anyValue)) }
 
 // coin returns a boolean of which nothing is known.
 func (s *state) coin() *Value {
-	v := ofKinds(Boolean)
+	v := s.ofKinds(Boolean)
 	v.toss = true
 	return s.fresh(v)
 }
@@ -217,7 +219,7 @@ func (in *interpreter) derive(v *Value, d derivation, a, b *Value) *Value {
 	d.a, d.b = a.identity(), b.identity()
 	v.symbol = in.derived[d]
 	if v.symbol == nil {
-		v.symbol = &symbol{kind: factCell, born: max(a.born(), b.born())}
+		v.symbol = in.newCellBorn(factCell, max(a.born(), b.born()), nil)
 		in.derived[d] = v.symbol
 	}
 	return v

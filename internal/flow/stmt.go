@@ -66,7 +66,7 @@ func (in *interpreter) valueFor(target luaparse.Expr, values list, i int) *Value
 	if values.from != nil {
 		in.adjust(target, values, Padded)
 	}
-	return absent(Nil, codeCause(target, "this variable, which starts as nil", Nil))
+	return in.absent(Nil, codeCause(target, "this variable, which starts as nil", Nil))
 }
 
 func (in *interpreter) declare(name *luaparse.Name, v *Value) {

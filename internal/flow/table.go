@@ -12,7 +12,7 @@ import (
 func (in *interpreter) newTable(site int, t *Contents, origin *Origin) *Value {
 	table := in.newCell(tableCell, holding(t))
 	table.site, table.reply = site, origin.Is(FromReply)
-	v := ofKinds(Table)
+	v := in.ofKinds(Table)
 	v.Origin, v.refs = origin, &refs{tables: []*cell{table}}
 	return in.fresh(v)
 }
@@ -27,13 +27,13 @@ func (in *interpreter) construct(e *luaparse.Table) *Value {
 		}
 	}
 	items := in.evalList(positional)
-	t.Items, t.Len = items.values, number(float64(len(items.values)))
+	t.Items, t.Len = items.values, in.number(float64(len(items.values)))
 	empty := codeCause(e, "this table", Int)
 	switch {
 	case items.rest != nil:
 		t.Each, t.Len = []*Value{items.rest}, in.plus(items.more, t.Len)
 	case len(t.Items) == 0:
-		t.Len = absent(Int, empty)
+		t.Len = in.absent(Int, empty)
 	}
 	if len(t.Items) > maxEntries {
 		t = t.folded(maxEntries, 1)
@@ -52,7 +52,7 @@ func (in *interpreter) plus(length, n *Value) *Value {
 		return length
 	}
 	length = in.now(length)
-	v := between(Int, max(length.Min+n.Min, 0), max(length.Max+n.Max, 0))
+	v := in.between(Int, max(length.Min+n.Min, 0), max(length.Max+n.Max, 0))
 	v.Origin, v.Unbounded = length.Origin, length.Unbounded
 	if n.Min == 0 {
 		v.Absent = length.Absent
@@ -109,7 +109,7 @@ func (in *interpreter) index(node luaparse.Expr, object, key *Value) *Value {
 	if object.Only(Table) && object.alone() || object.Has(Function) {
 		return in.now(in.lookup(node, object, key))
 	}
-	return in.split(object, 3, func(object *Value) list { return single(in.lookup(node, object, key)) }).at(0)
+	return in.split(object, 3, func(object *Value) list { return in.single(in.lookup(node, object, key)) }).at(0)
 }
 
 func (in *interpreter) lookup(node luaparse.Expr, object, key *Value) *Value {
@@ -120,7 +120,7 @@ func (in *interpreter) lookup(node luaparse.Expr, object, key *Value) *Value {
 	case object.Kinds == String && named:
 		return in.libraryMember(node, "string", name)
 	case object.Kinds == Status && name == "ok", object.Kinds == Error && name == "err":
-		v := text(object.Text, object.Exact)
+		v := in.text(object.Text, object.Exact)
 		v.Origin = object.Origin.part(Element)
 		return in.derive(v, derivation{op: "[]"}, object, key)
 	case object.Only(Status|Error) && key.single() && name != "ok" && name != "err",
@@ -130,9 +130,9 @@ func (in *interpreter) lookup(node luaparse.Expr, object, key *Value) *Value {
 
 	t := in.contents(object)
 	if t == nil || !object.Only(Table) {
-		v := anyValue.clone()
+		v := in.keep(anyValue)
 		if object.Origin.IsCall("cjson.decode") {
-			v = ofKinds(jsonKinds)
+			v = in.ofKinds(jsonKinds)
 		}
 		if object.Origin.Is(FromLibrary) || object.Origin.Is(FromReply) {
 			v.Origin = object.Origin.part(Element)
@@ -204,7 +204,7 @@ func (in *interpreter) ifFilled(t *Contents, position, v *Value) *Value {
 	if length.Origin.Is(FromArgv) && v.Origin != nil && v.Origin.Param != nil && !v.Origin.Param.Variadic {
 		cause = &Cause{Origin: v.Origin} // an optional argument
 	}
-	return in.choice(in.now(in.less(length, position)), absent(Nil, cause), v)
+	return in.choice(in.now(in.less(length, position)), in.absent(Nil, cause), v)
 }
 
 // anyEntry returns what a table can hold under a key that is not constant.
@@ -224,11 +224,11 @@ func (in *interpreter) anyEntry(t *Contents, key *Value) *Value {
 // length evaluates #v.
 func (in *interpreter) length(v *Value) *Value {
 	if s, ok := v.Literal(); ok {
-		return number(float64(len(s)))
+		return in.number(float64(len(s)))
 	}
 	t := in.contents(v)
 	if t == nil || !v.Only(Table) {
-		n := between(Int, 0, inf)
+		n := in.between(Int, 0, inf)
 		n.Origin = v.Origin.part(Length)
 		return in.derive(n, derivation{op: "#", epoch: in.epoch}, v, nilValue)
 	}
@@ -295,9 +295,9 @@ func (in *interpreter) stored(t *Contents, key, v *Value) *Contents {
 		c.Items[i] = v
 		return c
 	case constant && t.exact():
-		gap := absent(Nil, &Cause{Origin: &Origin{}})
+		gap := in.absent(Nil, &Cause{Origin: &Origin{}})
 		c.Items = append(slices.Concat(t.Items, slices.Repeat([]*Value{gap}, i-len(t.Items))), v)
-		c.Len = number(position)
+		c.Len = in.number(position)
 		return c
 	}
 
@@ -305,7 +305,7 @@ func (in *interpreter) stored(t *Contents, key, v *Value) *Contents {
 		keep := int(min(max(key.Min, 1)-1, length.Min, maxEntries))
 		c = t.mapped(in.now).folded(keep, 1).clone()
 		c.Each, c.Sparse, c.Pairs = []*Value{pooled(c.At(len(c.Items)), v)}, true, false
-		c.Len = between(Int, length.Min, inf)
+		c.Len = in.between(Int, length.Min, inf)
 		if v.Has(Nil) {
 			c.Len.Min = float64(len(c.Items))
 		}
@@ -327,7 +327,7 @@ func (in *interpreter) stored(t *Contents, key, v *Value) *Contents {
 func (in *interpreter) appended(t *Contents, v *Value) *Contents {
 	added := one
 	if v.Has(Nil) && !v.Origin.IsInput() {
-		added = between(Int, 0, 1)
+		added = in.between(Int, 0, 1)
 	}
 	uncertain := v.Has(Nil) && v.Absent != nil
 	if v = only(v, Any&^Nil); v.Kinds == 0 {

@@ -61,6 +61,7 @@ type Value struct {
 	Table *Contents
 	Cases []*Value // the values that this one sums up, if they are known
 
+	home   *memory // where it and its copies are kept
 	symbol *symbol // nil for a constant
 	link   *link
 	refs   *refs // what a Table or Function can be; nil if that is not known
@@ -88,29 +89,29 @@ const presentUnixTime = 1.8e9
 var (
 	inf = math.Inf(1)
 
-	nilValue   = ofKinds(Nil)
-	falseValue = ofKinds(False)
-	trueValue  = ofKinds(True)
-	anyValue   = ofKinds(Any)
-	noValue    = ofKinds(0)
-	zero       = number(0)
-	one        = number(1)
+	nilValue   = lasting.ofKinds(Nil)
+	falseValue = lasting.ofKinds(False)
+	trueValue  = lasting.ofKinds(True)
+	anyValue   = lasting.ofKinds(Any)
+	noValue    = lasting.ofKinds(0)
+	zero       = lasting.number(0)
+	one        = lasting.number(1)
 )
 
 // ofKinds returns the set of all values of the given kinds.
-func ofKinds(kinds Kinds) *Value {
-	return (&Value{Kinds: kinds, Spells: Number | Nil, Min: -inf, Max: inf}).normalize()
+func (m *memory) ofKinds(kinds Kinds) *Value {
+	return m.keep(&Value{Kinds: kinds, Spells: Number | Nil, Min: -inf, Max: inf}).normalize()
 }
 
-func between(kinds Kinds, lo, hi float64) *Value {
-	return (&Value{Kinds: kinds, Spells: Number, Min: lo, Max: hi}).normalize()
+func (m *memory) between(kinds Kinds, lo, hi float64) *Value {
+	return m.keep(&Value{Kinds: kinds, Spells: Number, Min: lo, Max: hi}).normalize()
 }
 
-func number(n float64) *Value {
+func (m *memory) number(n float64) *Value {
 	if math.IsNaN(n) {
-		return ofKinds(Frac)
+		return m.ofKinds(Frac)
 	}
-	return between(Number, n, n)
+	return m.between(Number, n, n)
 }
 
 func boolean(b bool) *Value {
@@ -121,8 +122,8 @@ func boolean(b bool) *Value {
 }
 
 // text returns the string s if exact, and otherwise the strings that begin with s.
-func text(s string, exact bool) *Value {
-	v := &Value{Kinds: String, Text: s, Exact: exact, Spells: Number | Nil, Min: -inf, Max: inf}
+func (m *memory) text(s string, exact bool) *Value {
+	v := m.keep(&Value{Kinds: String, Text: s, Exact: exact, Spells: Number | Nil, Min: -inf, Max: inf})
 	switch trimmed := strings.TrimSpace(s); {
 	case !mayBeginNumber(trimmed), exact && trimmed == "":
 		v.Spells = Nil
@@ -189,10 +190,7 @@ func (v *Value) single() bool {
 	return v.Kinds == String && v.Exact
 }
 
-func (v *Value) clone() *Value {
-	c := *v
-	return &c
-}
+func (v *Value) clone() *Value { return v.home.keep(v) }
 
 // normalize makes the fields of a new value agree with each other.
 func (v *Value) normalize() *Value {
@@ -221,15 +219,17 @@ func (v *Value) normalize() *Value {
 // fitRange makes the range and the numeric kinds agree.
 func (v *Value) fitRange() {
 	numeric := (v.Kinds | v.Spells) & Number
+	if numeric == Number && v.Min < v.Max && (v.Spells != 0 || !v.Has(String)) {
+		return
+	}
 	if numeric == Int {
 		step := max(v.Step, 1)
 		v.Min, v.Max = math.Ceil(v.Min/step)*step, math.Floor(v.Max/step)*step
 	}
-	whole := v.Min == math.Trunc(v.Min) && !math.IsInf(v.Min, 0)
 	switch {
 	case v.Min > v.Max:
 		numeric = 0
-	case v.Min == v.Max && whole:
+	case v.Min == v.Max && v.Min == math.Trunc(v.Min) && !math.IsInf(v.Min, 0):
 		numeric &= Int
 	case v.Min == v.Max:
 		numeric &= Frac

@@ -40,7 +40,8 @@ func (in *interpreter) widen(entry mark, carried []change, pass int) bool {
 		}
 	}
 	for _, c := range carried {
-		if c.cell.born > entry.clock || c.cell.escaped {
+		// A key that the loop is the first to look at starts each run as unknown as the first.
+		if c.cell.born > entry.clock || c.cell.escaped || c.cell.met > entry.clock {
 			continue
 		}
 		if c.cell.value == forgotten || c.value == forgotten {

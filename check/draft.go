@@ -66,22 +66,22 @@ func (d *draft) replace(span luaparse.Span, text string) *draft {
 }
 
 // wrap adds edits that put text before and after a node.
-func (d *draft) wrap(node luaparse.Node, before, after string) *draft {
-	span := node.Range()
-	if d != nil {
-		// Each edit takes in a character of the node, so that it lands in the same piece of the file.
-		text := d.script.Text
-		if span.End-span.Start == 1 {
-			return d.replace(span, before+text[span.Start:span.End]+after)
-		}
-		if before != "" {
-			d.replace(luaparse.Span{Start: span.Start, End: span.Start + 1}, before+text[span.Start:span.Start+1])
-		}
-		if after != "" {
-			d.replace(luaparse.Span{Start: span.End - 1, End: span.End}, text[span.End-1:span.End]+after)
-		}
+// Each edit takes in a character of the node, so that it lands in the same piece of the file.
+func (d *draft) wrap(node luaparse.Node, before, after string) {
+	if d == nil {
+		return
 	}
-	return d
+	span, text := node.Range(), d.script.Text
+	if span.End-span.Start == 1 {
+		d.replace(span, before+text[span.Start:span.End]+after)
+		return
+	}
+	if before != "" {
+		d.replace(luaparse.Span{Start: span.Start, End: span.Start + 1}, before+text[span.Start:span.Start+1])
+	}
+	if after != "" {
+		d.replace(luaparse.Span{Start: span.End - 1, End: span.End}, text[span.End-1:span.End]+after)
+	}
 }
 
 func isWordAt(s string, i int) bool {

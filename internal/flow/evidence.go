@@ -46,7 +46,7 @@ func subjectOf(cond *Value) *Value {
 			return subjectOf(l.b)
 		}
 		return subjectOf(l.a)
-	case l.is(choiceLink) && cond.Origin == nil && cond.Only(Boolean) && !(l.a.single() && l.b.single()):
+	case l.is(choiceLink) && cond.Origin == nil && cond.Only(Boolean) && (!l.a.single() || !l.b.single()):
 		return subjectOf(l.when) // "a and b" or "a or b"
 	}
 	return cond

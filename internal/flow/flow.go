@@ -43,6 +43,7 @@ type interpreter struct {
 	keyList              []*key // the values of keys, oldest first
 	resp3                *cell  // whether redis.setresp(3) is in force
 	everResp3            *Value // whether it can be, at some point
+	screened             bool   // the script has gone through a list, and stopped at anything missing
 	patched              bool   // the script has assigned to a library
 	derived              map[derivation]*symbol
 	epoch                int // changes whenever a table that is not tracked may have changed

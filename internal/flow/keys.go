@@ -45,7 +45,7 @@ func (in *interpreter) key(v *Value) *key {
 		// A name that was read from Redis is mostly that of a key that the application keeps with it.
 		// So is one that the script builds after it has found something.
 		cause := oftenMissing
-		if v.Origin != nil && v.Origin.Command != nil || v.Origin.Is(FromConcat) && in.vouched > 0 {
+		if v.Origin != nil && v.Origin.Command != nil || v.Origin.Is(FromConcat) && in.vouched > 0 || in.screened {
 			cause = seldomMissing
 		}
 		k = &key{born: v.born(), kind: in.keyCell(v.born(), anyKeyType)}
@@ -83,6 +83,16 @@ func (in *interpreter) keyFact(c *cell) *Value {
 // countsElements reports whether a command's reply is the size of its key, or of a part of it.
 func countsElements(command string) bool {
 	return slices.Contains([]string{"LLEN", "HLEN", "SCARD", "ZCARD", "XLEN", "ZCOUNT", "ZLEXCOUNT"}, command)
+}
+
+// screen notes that EXISTS has counted several keys, which the script presumably acts on.
+func (in *interpreter) screen(c *Command) {
+	in.screened = in.screened || c.Rest != nil
+	for _, name := range c.args(redisspec.Key) {
+		if k := in.key(name); k != nil {
+			in.trust(in.keyFact(k.exists))
+		}
+	}
 }
 
 // counted returns what the latest count of a key's elements can be here, or nil if there is none.

@@ -72,7 +72,11 @@ func (c libraryCall) toString() list {
 	if v.Kinds == String {
 		return c.single(v)
 	}
-	return c.single(c.derive(asString(v), derivation{op: "tostring"}, v, nilValue))
+	spell := func() *Value { return c.derive(asString(c.now(v)), derivation{op: "tostring"}, v, nilValue) }
+	if v.Absent != nil && v.Kinds == Scalar&v.Kinds|False {
+		return c.single(c.choose(v, func() *Value { return c.fresh(join(spell(), nil)) }, func() *Value { return c.text("false", true) }))
+	}
+	return c.single(spell())
 }
 
 func (c libraryCall) typeOf() list {

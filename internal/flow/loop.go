@@ -213,6 +213,7 @@ func (in *interpreter) iterate(l loop) {
 			l.bind()
 		}
 		in.block(l.body)
+		screens := !in.dead && in.vouched > head.clock
 		var carried []change
 		if !in.dead {
 			again := l.again()
@@ -234,7 +235,7 @@ func (in *interpreter) iterate(l loop) {
 			in.undo(head)
 			in.dead = true
 			in.gather(in.breaks)
-			in.path = entry.path
+			in.path, in.screened = entry.path, in.screened || screens && l.count != nil
 			return
 		}
 		seen.Partial = in.result.Partial

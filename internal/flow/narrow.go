@@ -133,7 +133,7 @@ func (in *interpreter) narrow(v *Value, keep filter, depth int) {
 	if v.symbol != nil {
 		in.set(v.symbol, kept)
 	}
-	if v.Absent != nil && kept.Absent == nil && v.Absent.Source == FromReply {
+	if v.Absent != nil && kept.Absent == nil && (v.Absent.Source == FromReply || v.Absent.Source == FromKeys) {
 		in.vouched = in.clock
 	}
 	l := v.link

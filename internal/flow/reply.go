@@ -21,6 +21,11 @@ func (in *interpreter) reply(c *Command, origin *Origin) *Value {
 		return r.unknownReply()
 	case c.Name() == "MGET" && c.Rest == nil:
 		return r.perKey(existing)
+	case c.Name() == "BITFIELD", c.Name() == "XPENDING":
+		return r.value(existing, nil) // their nulls do not stand for something missing
+	case c.Name() == "EXISTS" && c.key == nil:
+		in.screen(c)
+		return r.value(existing, nil)
 	case c.Rest != nil && c.Rest.Origin != nil && c.Rest.Origin.Command != nil && c.key == nil:
 		return r.value(existing, ordinary.rare()) // keys that Redis itself has listed mostly exist
 	case c.key == nil || existing == missing:
@@ -40,7 +45,7 @@ func (in *interpreter) reply(c *Command, origin *Origin) *Value {
 	members := c.args(redisspec.Member)
 	if existing.Kinds != redisspec.Array || missing.Kinds != redisspec.Array {
 		found := r.value(existing, noMember)
-		if len(members) == 1 && !c.Command.Write {
+		if len(members) == 1 && c.Rest == nil && (!c.Command.Write || removesMember(c.Name())) {
 			found = r.ifMember(members[0], found)
 		}
 		reply := in.choice(exists, found, r.value(missing, noKey))
@@ -163,6 +168,11 @@ func (r replyMaker) value(s *redisspec.Shape, cause *Cause) *Value {
 	return r.fresh(v)
 }
 
+// removesMember reports whether a command's reply says if its member was there.
+func removesMember(command string) bool {
+	return command == "HDEL" || command == "SREM" || command == "ZREM"
+}
+
 func isExpiry(command string) bool {
 	return strings.HasSuffix(command, "TTL") || strings.HasSuffix(command, "EXPIRETIME")
 }
@@ -220,6 +230,9 @@ func (r replyMaker) contents(s *redisspec.Shape, cause *Cause) *Contents {
 			t.Items = append(t.Items, element.value(s.Each[i%len(s.Each)], cause))
 		}
 		return t
+	}
+	if len(s.Items)+len(s.Each) == 0 && s.MaxLen != 0 {
+		t.Each, t.Len.Absent = []*Value{pooled(nil, element.unknownReply())}, nil
 	}
 	for _, each := range s.Each {
 		t.Each = append(t.Each, pooled(nil, element.value(each, cause)))

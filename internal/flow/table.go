@@ -172,6 +172,9 @@ func (in *interpreter) lookup(node luaparse.Expr, object, key *Value) *Value {
 		return in.ifFilled(t, one, own(t.mapped(in.now).Elements(0)))
 	}
 	v := own(in.anyEntry(t, key))
+	if in.screened {
+		v = excused(v, FromReply)
+	}
 	if key.Lowest && key.Min <= 0 && t.Other == nil && t.Len.Max > 0 && !v.single() {
 		v.Absent = codeCause(node, "this index, which goes down to "+strconv.FormatFloat(key.Min, 'f', -1, 64), Nil)
 	}

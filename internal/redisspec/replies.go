@@ -103,9 +103,9 @@ func (r *replier) reply() (existing, missing *Shape) {
 		return integer(-1, inf), nil
 	case "BITFIELD", "BITFIELD_RO":
 		if r.lacks("FAIL") {
-			return array(anyLength, number), nil
+			return array(r.perOption("GET", "SET", "INCRBY"), number), nil
 		}
-		return array(anyLength, r.orNull(number)), nil
+		return array(r.perOption("GET", "SET", "INCRBY"), r.orNull(number)), nil
 
 	// Hashes.
 	case "HSET":
@@ -255,7 +255,11 @@ func (r *replier) reply() (existing, missing *Shape) {
 		if name == "XREADGROUP" { // a pending entry may have been deleted, and CLAIM adds to each entry
 			e = &Shape{Kinds: Array, Items: []*Shape{text, r.orNull(e.Items[1])}, Each: []*Shape{count}, MinLen: 2, MaxLen: 4}
 		}
-		stream := tuple(text, array(r.limit("COUNT", 1).zeroMeansAll(), e))
+		l := r.limit("COUNT", 1).zeroMeansAll()
+		if name == "XREAD" || !r.open && r.arg(len(r.args)-3).couldSpell("STREAMS") && r.arg(len(r.args)-1) == (Arg{Text: ">", Exact: true}) {
+			l = l.nonEmpty() // only a read of pending entries lists a stream that has none
+		}
+		stream := tuple(text, array(l, e))
 		return r.orNull(r.pick(array(anyLength.nonEmpty(), stream), wrapper)), nil
 	case "XCLAIM":
 		return r.claimed(), nil
@@ -267,13 +271,13 @@ func (r *replier) reply() (existing, missing *Shape) {
 		return s, nil
 	case "XPENDING":
 		if !r.given(3) {
-			return tuple(count, r.orNull(text), r.orNull(text), r.orNull(array(anyLength, tuple(text, digits)))), nil
+			return tuple(count, r.orNull(text), r.orNull(text), r.orNull(array(anyLength.nonEmpty(), tuple(text, digits)))), nil
 		}
 		return array(anyLength, tuple(text, text, timed(count, time.Millisecond, false), count)), nil
 	case "XINFO STREAM", "ARINFO":
-		return r.pick(&Shape{Kinds: Array, MaxLen: -1, Pairs: true}, wrapper), nil
+		return r.pick(report, wrapper), nil
 	case "XINFO GROUPS", "XINFO CONSUMERS":
-		return array(anyLength, r.pick(&Shape{Kinds: Array, MaxLen: -1, Pairs: true}, wrapper)), nil
+		return array(anyLength, r.pick(report, wrapper)), nil
 
 	// Arrays.
 	case "ARGETRANGE", "ARLASTITEMS":

@@ -2,6 +2,7 @@ package redisspec
 
 import (
 	"math"
+	"slices"
 )
 
 // Reply returns what the call gives to Lua when it succeeds, if Key exists and if it
@@ -144,6 +145,24 @@ func (r *replier) perArgument(i int) length {
 	n := max(len(r.args)-i, 0)
 	if r.open {
 		return length{min: max(n, r.MinArgs-i), max: -1}
+	}
+	return length{min: n, max: n}
+}
+
+// perOption is the length of a reply with one element for each use of the words.
+func (r *replier) perOption(words ...string) length {
+	n := 0
+	for i, p := range r.Params {
+		switch {
+		case !slices.ContainsFunc(words, r.args[i].couldSpell) || p != nil && p.Role != Word:
+		case p == nil || !r.args[i].Exact:
+			return anyLength
+		default:
+			n++
+		}
+	}
+	if r.open {
+		return length{min: n, max: -1}
 	}
 	return length{min: n, max: n}
 }

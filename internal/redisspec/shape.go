@@ -51,7 +51,8 @@ var (
 	wrapper    = &Shape{Kinds: Other}
 	okay       = status("OK")
 	empty      = &Shape{Kinds: Array}
-	opaque     = &Shape{Kinds: Array, MaxLen: -1} // an array whose elements are not described
+	opaque     = &Shape{Kinds: Array, MaxLen: -1}                         // an array whose elements are not described
+	report     = &Shape{Kinds: Array, MinLen: 2, MaxLen: -1, Pairs: true} // names, and values that are not described
 
 	zero      = integer(0, 0)
 	one       = integer(1, 1)

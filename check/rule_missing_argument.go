@@ -11,36 +11,8 @@ var missingArgumentRule = &Rule{
 	Levels:  "error; warning if the script needs them only at times",
 	Explanation: "This is checked where the keys and arguments of a call are written out as lists. " +
 		"An entry that the script tests before it uses it counts as optional.",
-	Wrong: `package limit
-
-import (
-	"context"
-	"time"
-
-	"github.com/redis/go-redis/v9"
-)
-
-var touch = redis.NewScript("return redis.call('PEXPIRE', KEYS[1], ARGV[1])")
-
-func Touch(ctx context.Context, c *redis.Client, key string, ttl time.Duration) error {
-	return touch.Run(ctx, c, []string{key}).Err()
-}
-`,
-	Right: `package limit
-
-import (
-	"context"
-	"time"
-
-	"github.com/redis/go-redis/v9"
-)
-
-var touch = redis.NewScript("return redis.call('PEXPIRE', KEYS[1], ARGV[1])")
-
-func Touch(ctx context.Context, c *redis.Client, key string, ttl time.Duration) error {
-	return touch.Run(ctx, c, []string{key}, ttl.Milliseconds()).Err()
-}
-`,
+	Wrong:    goExample("[]string{key}"),
+	Right:    goExample("[]string{key}, ttl.Milliseconds()"),
 	Language: "go",
 	run:      checkMissingArgument,
 }

@@ -12,38 +12,10 @@ var rawDurationRule = &Rule{
 	Summary:     "Go code passes a `time.Duration` that the script takes for seconds or milliseconds.",
 	Levels:      "error",
 	Explanation: "go-redis sends a `time.Duration` as nanoseconds. One second, taken for seconds, is 31 years.",
-	Wrong: `package limit
-
-import (
-	"context"
-	"time"
-
-	"github.com/redis/go-redis/v9"
-)
-
-var touch = redis.NewScript("return redis.call('PEXPIRE', KEYS[1], ARGV[1])")
-
-func Touch(ctx context.Context, c *redis.Client, key string, ttl time.Duration) error {
-	return touch.Run(ctx, c, []string{key}, ttl).Err()
-}
-`,
-	Right: `package limit
-
-import (
-	"context"
-	"time"
-
-	"github.com/redis/go-redis/v9"
-)
-
-var touch = redis.NewScript("return redis.call('PEXPIRE', KEYS[1], ARGV[1])")
-
-func Touch(ctx context.Context, c *redis.Client, key string, ttl time.Duration) error {
-	return touch.Run(ctx, c, []string{key}, ttl.Milliseconds()).Err()
-}
-`,
-	Language: "go",
-	run:      checkRawDuration,
+	Wrong:       goExample("[]string{key}, ttl"),
+	Right:       goExample("[]string{key}, ttl.Milliseconds()"),
+	Language:    "go",
+	run:         checkRawDuration,
 }
 
 func checkRawDuration(p *pass) {

@@ -84,3 +84,22 @@ func Rules() []*Rule {
 	slices.SortFunc(all, func(a, b *Rule) int { return cmp.Compare(a.Name, b.Name) })
 	return all
 }
+
+// goExample returns a Go file that runs a script with the given keys and arguments.
+func goExample(inputs string) string {
+	return `package limit
+
+import (
+	"context"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+)
+
+var touch = redis.NewScript("return redis.call('PEXPIRE', KEYS[1], ARGV[1])")
+
+func Touch(ctx context.Context, c *redis.Client, key string, ttl time.Duration) error {
+	return touch.Run(ctx, c, ` + inputs + `).Err()
+}
+`
+}

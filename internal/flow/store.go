@@ -1,0 +1,129 @@
+package flow
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/luagen/luagen/luaparse"
+)
+
+// update changes the table v. If v may be one of several, each may also stay as it is.
+func (in *interpreter) update(v *Value, change func(*Contents) *Contents, stored ...*Value) {
+	if in.contents(v) == nil {
+		in.epoch++
+		v.escape()
+		for _, s := range stored {
+			s.escape()
+		}
+		return
+	}
+	for _, table := range v.refs.tables {
+		t := change(table.value.Table)
+		if !v.alone() {
+			t = combineContents(table.value.Table.mapped(in.now), t.mapped(in.now), in.either)
+		}
+		in.set(table, holding(t))
+	}
+}
+
+// either returns a new value that is a or b.
+func (in *interpreter) either(a, b *Value) *Value {
+	if a == b {
+		return a
+	}
+	return in.fresh(join(a, b))
+}
+
+// store evaluates object[key] = v.
+func (in *interpreter) store(node luaparse.Expr, object, key, v *Value) {
+	record(in, &in.result.Lookups, Lookup{Node: node, Object: object, Key: key, Write: true})
+	in.patched = in.patched || object.Library() != ""
+	in.update(object, func(t *Contents) *Contents { return in.stored(t, key, v) }, v)
+}
+
+// stored returns the contents t with v under key.
+func (in *interpreter) stored(t *Contents, key, v *Value) *Contents {
+	if name, ok := key.Literal(); ok {
+		return t.withField(name, v)
+	}
+	length := in.now(t.Len)
+	position, constant := key.Constant()
+	constant = constant && key.Kinds == Int && position >= 1 && position <= maxEntries
+	c := t.clone()
+	switch i := int(position) - 1; {
+	case key.link.is(successorLink) && identical(key.link.a, length) && !t.Sparse:
+		return in.appended(t, v)
+	case constant && i < len(t.Items) && position <= length.Min:
+		c.Items = slices.Clone(t.Items)
+		c.Items[i] = v
+		return c
+	case constant && t.exact():
+		gap := in.absent(Nil, &Cause{Origin: &Origin{}})
+		c.Items = append(slices.Concat(t.Items, slices.Repeat([]*Value{gap}, i-len(t.Items))), v)
+		c.Len = in.number(position)
+		return c
+	}
+
+	if key.Has(Int) && key.Max >= 1 {
+		keep := int(min(max(key.Min, 1)-1, length.Min, maxEntries))
+		c = t.mapped(in.now).folded(keep, 1).clone()
+		c.Each, c.Sparse, c.Pairs = []*Value{pooled(c.At(len(c.Items)), v)}, true, false
+		c.Len = in.between(Int, length.Min, inf)
+		if v.Has(Nil) {
+			c.Len.Min = float64(len(c.Items))
+		}
+		c.Len.Unbounded = cmp.Or(length.Unbounded, in.loopUnbounded())
+		in.fresh(c.Len)
+	}
+	if key.Kinds&^Number != 0 || key.Min < 1 && key.Min > -inf {
+		key.escape()
+		c.Named = c.Named || key.Present() == String
+		c.Other, c.Fields = pooled(t.Other, v), slices.Clone(t.Fields)
+		for i := range c.Fields {
+			c.Fields[i].Value = in.either(in.now(c.Fields[i].Value), v)
+		}
+	}
+	return c
+}
+
+// appended returns the contents t with v after the last position. Appending nil changes nothing.
+func (in *interpreter) appended(t *Contents, v *Value) *Contents {
+	added := one
+	if v.Has(Nil) && !v.Origin.IsInput() {
+		added = in.between(Int, 0, 1)
+	}
+	uncertain := v.Has(Nil) && v.Absent != nil
+	if v = only(v, Any&^Nil); v.Kinds == 0 {
+		return t
+	}
+	c := t.clone()
+	c.Len = in.now(t.Len)
+	if c.exact() && len(t.Items) < maxEntries {
+		c.Items = append(slices.Clip(t.Items), v)
+	} else {
+		if len(t.Each) <= 1 || added != one {
+			c = t.mapped(in.now).folded(int(min(c.Len.Min, maxEntries)), 1).clone()
+		}
+		if c.Each = slices.Clone(c.Each); len(c.Each) == 0 {
+			c.Each = []*Value{nil}
+		}
+		c.Each[c.phase] = pooled(c.Each[c.phase], v)
+		c.phase = (c.phase + 1) % len(c.Each)
+	}
+	c.Len, c.Pairs = in.plus(c.Len, added), false
+	if !uncertain {
+		c.Len.Absent = nil
+	}
+	if c.Len.Max == inf {
+		c.Len.Unbounded = cmp.Or(c.Len.Unbounded, in.loopUnbounded())
+	}
+	return c
+}
+
+// shuffled returns the contents t with its elements in another order, and between fewer and more of them.
+func (in *interpreter) shuffled(t *Contents, change *Value) *Contents {
+	c := t.mapped(in.now).folded(0, 1).clone()
+	c.Each = mapValues(c.Each, func(v *Value) *Value { return pooled(nil, v) })
+	c.Len, c.Pairs = in.plus(c.Len, change), false
+	return c
+}

@@ -50,9 +50,17 @@ func checkUncheckedPcall(p *pass) {
 	}
 	for _, o := range p.Operations {
 		// A comparison with the one good reply sends errors the right way.
-		if isEquality(o.Node.Op) && unchecked(o.Left) && isZero(o.Right) {
-			p.report(risky, o.Node, "a failure of %s passes for a reply here", replyOf(o.Left).Name()).hint(hint).from(o.Left.Origin)
+		level := silent
+		switch {
+		case !isEquality(o.Node.Op) || !unchecked(o.Left):
+			continue
+		case o.Right.Only(flow.Falsy) && !o.Left.Has(flow.Falsy):
+			level = mayFail
+		case isZero(o.Right):
+			level = risky
 		}
+		p.report(level, o.Node, "this misses a failure of %s: redis.pcall then returns an error table", replyOf(o.Left).Name()).
+			hint(hint).from(o.Left.Origin)
 	}
 	for _, c := range p.Commands {
 		for _, arg := range c.Args {

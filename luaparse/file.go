@@ -88,8 +88,10 @@ func (f *File) Line(n int) string {
 	if n < 1 || n > len(starts) {
 		return ""
 	}
-	rest := f.Text[starts[n-1]:]
-	return rest[:lineLength(rest)]
+	if n == len(starts) {
+		return f.Text[starts[n-1]:]
+	}
+	return strings.TrimRight(f.Text[starts[n-1]:starts[n]], "\r\n")
 }
 
 func (f *File) position(offset int) Position {

@@ -6,11 +6,9 @@ import (
 	"io"
 	"path/filepath"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/luagen/luagen/check"
 	"github.com/luagen/luagen/internal/plaintext"
-	"github.com/luagen/luagen/luaparse"
 )
 
 // GitHub prints each finding as a workflow command, which GitHub Actions turns into an annotation.
@@ -18,12 +16,13 @@ func GitHub(w io.Writer, findings []check.Finding) error {
 	out := bufio.NewWriter(w)
 	property := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 	data := strings.NewReplacer("%", "%25", "\n", "%0A")
+	var characters characterCounter
 	for _, f := range findings {
 		at := f.Location
 		file := property.Replace(plaintext.Line(filepath.ToSlash(at.File.Path)))
 		fmt.Fprintf(out, "::%s file=%s,line=%d,endLine=%d", f.Severity, file, at.Start.Line, at.End.Line)
 		if at.Start.Line == at.End.Line { // GitHub takes columns only within one line
-			start, end := characterColumns(at)
+			start, end := characters.columns(at)
 			fmt.Fprintf(out, ",col=%d,endColumn=%d", start, max(start, end-1))
 		}
 
@@ -41,12 +40,4 @@ func GitHub(w io.Writer, findings []check.Finding) error {
 		fmt.Fprintf(out, ",title=%s::%s\n", f.Rule, data.Replace(strings.Join(lines, "\n")))
 	}
 	return out.Flush()
-}
-
-// characterColumns returns a location's columns, counted in characters and not in bytes.
-func characterColumns(at luaparse.Location) (start, end int) {
-	column := func(p luaparse.Position) int {
-		return 1 + utf8.RuneCountInString(at.File.Text[p.Offset-(p.Column-1):p.Offset])
-	}
-	return column(at.Start), column(at.End)
 }

@@ -23,8 +23,9 @@ func SARIF(version string) Format {
 				Help:    sarifMessage{Text: Explanation(rule), Markdown: Explanation(rule)},
 			})
 		}
+		var characters characterCounter
 		for i, f := range findings {
-			run.Results[i] = newSARIFResult(f)
+			run.Results[i] = newSARIFResult(f, &characters)
 		}
 		return writeJSON(w, sarifLog{
 			Schema:  "https://json.schemastore.org/sarif-2.1.0.json",
@@ -34,7 +35,7 @@ func SARIF(version string) Format {
 	}
 }
 
-func newSARIFResult(f check.Finding) sarifResult {
+func newSARIFResult(f check.Finding, characters *characterCounter) sarifResult {
 	text := f.Message
 	if f.Hint != "" {
 		text += "\n" + f.Hint
@@ -43,10 +44,10 @@ func newSARIFResult(f check.Finding) sarifResult {
 		RuleID:    f.Rule,
 		Level:     f.Severity,
 		Message:   newSARIFMessage(text),
-		Locations: []sarifLocation{newSARIFLocation(f.Location)},
+		Locations: []sarifLocation{newSARIFLocation(f.Location, characters)},
 	}
 	for i, note := range f.Notes {
-		related := newSARIFLocation(note.Location)
+		related := newSARIFLocation(note.Location, characters)
 		related.ID, related.Message = i+1, newSARIFMessage(note.Message)
 		result.Related = append(result.Related, related)
 	}
@@ -60,12 +61,12 @@ func newSARIFMessage(text string) sarifMessage {
 
 var sarifEscaper = strings.NewReplacer("](", `\](`, "{", "{{", "}", "}}")
 
-func newSARIFLocation(at luaparse.Location) sarifLocation {
+func newSARIFLocation(at luaparse.Location, characters *characterCounter) sarifLocation {
 	uri := url.URL{Path: filepath.ToSlash(at.File.Path)}
 	if filepath.IsAbs(at.File.Path) {
 		uri.Scheme, uri.Path = "file", "/"+strings.TrimPrefix(uri.Path, "/")
 	}
-	start, end := characterColumns(at)
+	start, end := characters.columns(at)
 
 	var location sarifLocation
 	location.Physical.Artifact.URI = uri.String()

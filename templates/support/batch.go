@@ -115,7 +115,7 @@ func (b *Batch) queue(ctx context.Context, cmds []redis.Cmder) {
 		case !isCall && !guarded:
 			cmd = luaOnce{cmd}
 		case !isCall && cmd.Name() == "script": // it may be SCRIPT FLUSH
-			clear(uses)
+			uses = map[*luaScript]int{}
 		}
 		_ = b.pipe.Process(ctx, cmd)
 	}

@@ -138,7 +138,10 @@ func (c *luaCoalescer) withdraw(lane *luaLane, flight *luaFlight, call *luaCall)
 func (c *luaCoalescer) land(lane *luaLane, n int) *luaFlight {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	lane.share = min(lane.calls/luaMaxFlights, luaMaxFlightCalls)
+	lane.share = lane.calls / luaMaxFlights
+	if lane.share > luaMaxFlightCalls { // not min, which older packages declare for themselves
+		lane.share = luaMaxFlightCalls
+	}
 	lane.calls -= n
 	lane.flights--
 	return lane.depart()

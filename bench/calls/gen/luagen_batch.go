@@ -122,7 +122,7 @@ func (b *Batch) queue(ctx context.Context, cmds []redis.Cmder) {
 		case !isCall && !guarded:
 			cmd = luaOnce{cmd}
 		case !isCall && cmd.Name() == "script": // it may be SCRIPT FLUSH
-			clear(uses)
+			uses = map[*luaScript]int{}
 		}
 		_ = b.pipe.Process(ctx, cmd)
 	}
@@ -313,7 +313,10 @@ func (c *luaCoalescer) withdraw(lane *luaLane, flight *luaFlight, call *luaCall)
 func (c *luaCoalescer) land(lane *luaLane, n int) *luaFlight {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	lane.share = min(lane.calls/luaMaxFlights, luaMaxFlightCalls)
+	lane.share = lane.calls / luaMaxFlights
+	if lane.share > luaMaxFlightCalls { // not min, which older packages declare for themselves
+		lane.share = luaMaxFlightCalls
+	}
 	lane.calls -= n
 	lane.flights--
 	return lane.depart()

@@ -11,6 +11,7 @@ import (
 type headerReader struct {
 	script   *Script
 	comments []comment // of the script's own file, if they are a header
+	parts    []Span    // of the text that this file gave
 	folder   string
 	code     content // statements, without a look, if the script has @returns
 	declared []*declaration
@@ -29,7 +30,7 @@ func newHeaderReader(s *Script, files [][]Span) *headerReader {
 	for i, parts := range files {
 		comments := leadingComments(s.Text, parts)
 		if i == 0 && isHeader(s.Text, comments) {
-			r.comments = comments
+			r.comments, r.parts = comments, parts
 		}
 		for _, c := range comments {
 			if declaresType(s.Text, &c) {
@@ -51,6 +52,7 @@ func (r *headerReader) read() {
 	}
 	if r.comments != nil {
 		r.readTags()
+		r.strayTags()
 	}
 	if h := s.Header; h == nil || h.Returns == nil && len(h.Keys)+len(h.Args) == 0 {
 		s.Fragment = r.code == definitions || r.code != statements && len(r.declared) > 0

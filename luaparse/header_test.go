@@ -119,7 +119,7 @@ func TestHeadersAsPeopleTypeThem(t *testing.T) {
 		"-- @key a\n-- @author Ann\n---@param x":   "key a string",
 		"-- @key a\n---@type string[]":             "key a string",
 		"--[[ @key a ]]\n-- @key b":                "key b string",
-		"-- @key a\nlocal a\n-- @arg x of f":       "key a string",
+		"-- @key a\ndo end\n-- @arg x of f":        "key a string",
 
 		"-- One.\n-- @key a\n-- Two.":                       "// One.|//|// Two.|key a string",
 		"--\n-- One.\n\n\n-- Two.\n--\n\n-- @key a":         "// One.|//|// Two.|key a string",
@@ -222,6 +222,8 @@ var headerErrors = []refusal{
 	{"-- @type Job int\n-- @arg a  «Job» to run", "could be the type"},
 	{"-- @arg a «[]int»", "variadic argument"},
 	{"-- @arg a «{b int}»", "give each field"},
+	{"-- @arg a «[]byte»", "is written bytes"},
+	{"-- @arg a int«,» how many", "with spaces"},
 	{"-- @arg a «any»", "cannot be sent"},
 	{"-- @arg a... «int?»", "can be optional"},
 	{"-- @arg a... «{b int, c int?}»", "can be optional"},
@@ -260,6 +262,31 @@ func TestHeaderErrors(t *testing.T) {
 	for _, r := range headerErrors {
 		text, _ := unmark(r.marked)
 		r.check(t, luaparse.FromText("a.lua", text+"\n-- @type Other int\nreturn 1").Problems)
+	}
+}
+
+func TestTagsBelowTheFirstStatement(t *testing.T) {
+	const top = "-- @key a\n-- @error FULL\nlocal a = KEYS[1]\n"
+	for _, line := range []string{
+		"«@key» b", "«@arg» n int", "«@args» 1", "«@returns» int", "«@readonly»", "«@idempotent»",
+		"«@name» Get", "«@error» NOT_FOUND it is gone", "«@type» ID string",
+	} {
+		for _, below := range []string{"\nreturn a", "\nlocal b = f(function() end)", ""} {
+			r := refusal{top + "-- " + line + below, "move it into the header"}
+			text, _ := unmark(r.marked)
+			r.check(t, luaparse.FromText("a.lua", text).Problems)
+		}
+	}
+	for _, rest := range []string{
+		"-- @arg x int\n-- @returns int\nlocal function f(x) end",
+		"-- @returns int\na.f = function() end",
+		"if a then\n  -- @returns int\nend",
+		"-- @key a again\n-- @error FULL again",
+		"-- @returns 1 if it is free\n-- @error if it is not\n-- @name of the lock",
+		"---@type Config {}\n-- @param x",
+		"local s = '-- @readonly' --[[ @readonly ]]",
+	} {
+		sound(t, luaparse.FromText("a.lua", top+rest+"\nreturn a"))
 	}
 }
 

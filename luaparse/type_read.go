@@ -69,7 +69,7 @@ func (r *typeReader) result() *Type {
 	} else if after.has("?") {
 		panic(problemf(Span{after.pos, after.pos + 1}, "one '?' goes directly after its type"))
 	} else if r.has(",") {
-		panic(problemf(Span{r.pos, r.pos + 1}, "several values are a struct, as in {count int, ttl duration(ms)}"))
+		panic(problemf(Span{r.pos, r.pos + 1}, "several values are a struct, as in {count int, ttl duration(ms)}; a description is set off with spaces"))
 	}
 	return t
 }
@@ -225,12 +225,18 @@ func (r *headerReader) unknownType(word string, span Span) *Problem {
 func (r *typeReader) list(t *Type) {
 	after := *r.cursor
 	after.skipSpace()
-	if word, _ := after.word(); word != "flat" {
+	word, _ := after.word()
+	if word == "byte" {
+		panic(problemf(Span{t.Start, after.pos}, "Go's []byte is written bytes"))
+	} else if word != "flat" {
 		t.Kind, t.Elem = ListType, r.part()
 		return
 	}
 	*r.cursor = after
 	t.Kind, t.Elem = FlatType, r.part()
+	if t.Elem.Kind == OptionalType && r.text[r.pos-1] == '?' { // it can only be meant for the list
+		t.Elem, r.pos = t.Elem.Elem, r.pos-1
+	}
 	if t.Elem.Underlying().Kind != StructType {
 		panic(problemf(t.Elem.Span, "[]flat needs a struct that is not optional, as in []flat{member string, score float}"))
 	}

@@ -114,8 +114,9 @@ func (d *draft) leastSeparator() string {
 		_, body = cutShebang(d.script.File.Text)
 	}
 	tags := d.header.tags()
+	fenced := luaparse.FromText("", tags+fence+body)
 	for _, separator := range []string{"", "\n"} {
-		if luaparse.FromText("", tags+separator+body).Header.End < len(tags) {
+		if s := luaparse.FromText("", tags+separator+body); s.Header.End < len(tags) && len(s.Problems) <= len(fenced.Problems) {
 			return separator
 		}
 	}

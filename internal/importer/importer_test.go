@@ -38,6 +38,13 @@ func TestNamesFromComments(t *testing.T) {
 	}
 }
 
+func TestLaterCommentsThatLookLikeTags(t *testing.T) {
+	text := annotate(t, "local a = 1\n-- @name other\n-- @readonly\nreturn a\n")
+	if s := luaparse.FromText("a.lua", text); len(s.Problems) > 0 || s.ReadOnly() {
+		t.Errorf("got %v in\n%s", s.Problems, text)
+	}
+}
+
 func TestNamesFromGo(t *testing.T) {
 	for source, want := range map[string]string{
 		"token":                           "token",

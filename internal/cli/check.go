@@ -111,9 +111,9 @@ func (c *checkCommand) check(checker *check.Checker, files *find.Files) (checkRe
 			fix.Translate(script.Script, reports[i].Findings)
 		}
 		findings := check.Merge(reports)
-		plan := fix.NewPlan(findings)
+		plan := fix.NextPlan(findings)
 		if !c.fix || plan.Fixes == 0 || round == maxFixRounds {
-			return checkResult{findings, len(scripts), fixed, plan.Fixes}, nil
+			return checkResult{findings, len(scripts), fixed, fix.NewPlan(findings).Fixes}, nil
 		}
 		if err := plan.Write(); err != nil {
 			return checkResult{}, err

@@ -57,6 +57,16 @@ func NewPlan(findings []check.Finding) *Plan {
 	return p
 }
 
+// NextPlan is like [NewPlan], but leaves out a missing @returns while anything
+// else can be repaired, since that may change what the script returns.
+func NextPlan(findings []check.Finding) *Plan {
+	others := slices.DeleteFunc(slices.Clone(findings), func(f check.Finding) bool { return f.Rule == "missing-returns" })
+	if p := NewPlan(others); p.Fixes > 0 {
+		return p
+	}
+	return NewPlan(findings)
+}
+
 func changesText(edit check.Edit) bool {
 	at := edit.Location
 	return at.File.Text[at.Start.Offset:at.End.Offset] != edit.Text

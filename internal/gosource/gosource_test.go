@@ -84,6 +84,8 @@ func TestFindsScripts(t *testing.T) {
 		{"exported text/template", "os", `const T = "return redis.call('{{.Command}}', KEYS[1])"`, nil},
 		{"exported head", "os", `const Head = "local function get(k) return redis.call('get', k) end"`, nil},
 		{"exported tail", "os", `const Tail = "return redis.call('get', key)"`, nil},
+		{"exported, with a typo", "os", `const S = "local token = ARGV[1] return tokn"`, []string{"local token = ARGV[1] return tokn"}},
+		{"exported tail with locals", "os", `const Tail = "local keys = KEYS return redis.call('get', key, keys[1])"`, nil},
 		{"needs a helper", "os", `const s = "return helper(KEYS[1])"`, nil},
 		{"prose", "os", `var err = errors.New("KEYS[1] is missing")`, nil},
 		{"Lua that holds a script", "os", `const s = "return red:eval('return KEYS[1]')"`, nil},

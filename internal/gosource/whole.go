@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/luagen/luagen/internal/redisspec"
+	"github.com/luagen/luagen/internal/spell"
 	"github.com/luagen/luagen/luaparse"
 )
 
@@ -84,14 +85,22 @@ func usesSandbox(chunk *luaparse.Chunk) bool {
 
 // leansOnOthers reports whether a chunk seems to expect code before it, because
 // it calls a function that is defined nowhere. If wary, to read such a name is enough.
+// A name that is a misspelling of a local which nothing reads is the chunk's own mistake.
 func leansOnOthers(chunk *luaparse.Chunk, wary bool) bool {
 	assigned := map[string]bool{}
 	for _, global := range chunk.Globals {
 		assigned[global.Name] = assigned[global.Name] || global.Assigned
 	}
+	var unread []string
+	for _, v := range chunk.Variables {
+		if v.Reads == 0 && len(v.Decl.Name) > 2 { // shorter ones all resemble each other
+			unread = append(unread, v.Decl.Name)
+		}
+	}
 	isUndefined := func(node luaparse.Node) bool {
 		name, ok := node.(*luaparse.Name)
-		return ok && name.Var == nil && !assigned[name.Name] && redisspec.Global(name.Name) == 0
+		return ok && name.Var == nil && !assigned[name.Name] && redisspec.Global(name.Name) == 0 &&
+			spell.Nearest(name.Name, slices.Values(unread)) == ""
 	}
 	leans := false
 	luaparse.Walk(chunk.Body, func(node luaparse.Node) bool {

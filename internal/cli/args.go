@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -16,6 +17,24 @@ func needPaths(_ *cobra.Command, paths []string) error {
 		return errors.New("name at least one file or folder; ./... is everything below this one")
 	}
 	return nil
+}
+
+// withTwoDashes returns args, never nil, with the long flags that are spelt as for Go's own
+// tools respelt for cobra. It would read "-out gen" as "-o ut gen", and nil as os.Args.
+func withTwoDashes(root *cobra.Command, args []string) []string {
+	respelt := append([]string{}, args...)
+	for i, arg := range args {
+		if arg == "--" {
+			break
+		}
+		flag, isFlag := strings.CutPrefix(arg, "-")
+		name, _, _ := strings.Cut(flag, "=")
+		has := func(cmd *cobra.Command) bool { return cmd.Flags().Lookup(name) != nil }
+		if isFlag && (name == "help" || name == "version" || slices.ContainsFunc(root.Commands(), has)) {
+			respelt[i] = "-" + arg
+		}
+	}
+	return respelt
 }
 
 // unknown returns the error for a word that is none of the choices.

@@ -32,7 +32,7 @@ type usageError struct{ error }
 // Run runs luagen with the given arguments and returns its exit status.
 func Run(args []string, stdout, stderr io.Writer) int {
 	root := newRoot()
-	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
+	root.SetArgs(withTwoDashes(root, args))
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	addCompletion(root)

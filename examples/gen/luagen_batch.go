@@ -313,10 +313,7 @@ func (c *luaCoalescer) withdraw(lane *luaLane, flight *luaFlight, call *luaCall)
 func (c *luaCoalescer) land(lane *luaLane, n int) *luaFlight {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	lane.share = lane.calls / luaMaxFlights
-	if lane.share > luaMaxFlightCalls { // not min, which older packages declare for themselves
-		lane.share = luaMaxFlightCalls
-	}
+	lane.share = slices.Min([]int{lane.calls / luaMaxFlights, luaMaxFlightCalls}) // this package may have a min of its own
 	lane.calls -= n
 	lane.flights--
 	return lane.depart()

@@ -158,6 +158,14 @@ func TestMessage(t *testing.T) {
 	}
 }
 
+func TestHintSpellsAnOptionalList(t *testing.T) {
+	script := luaparse.FromText("a.lua", "-- @key list\n-- @returns []string\nreturn redis.call('LPOP', KEYS[1], 5)\n")
+	got := findings(t, check.Options{}, script)
+	if want := "declare it as ([]string)?, or return a value"; len(got) != 1 || got[0].Hint != want {
+		t.Errorf("got %+v, want one finding with the hint %q", got, want)
+	}
+}
+
 func TestUnknownServer(t *testing.T) {
 	if _, err := check.New(check.Options{Server: "memcached@1"}); err == nil {
 		t.Error("New accepted an unknown server")

@@ -38,7 +38,7 @@ func checkReturnType(p *pass) {
 			p.fit(place{p.returned(r), "the result", fails, r.Resp3}, r.Value, want)
 		case fittingKinds(want)&flow.Nil == 0:
 			p.report(fails, p.returned(r), "the script can end here without returning, which gives nil, but it is declared to return %s", want).
-				hint("return a value, or declare it as %s?", want)
+				hint("return a value, or declare it as %s", optional(want))
 		}
 	}
 }
@@ -94,6 +94,10 @@ func (p *pass) fit(at place, v *flow.Value, want *luaparse.Type) {
 	}
 }
 
+func optional(t *luaparse.Type) *luaparse.Type {
+	return &luaparse.Type{Kind: luaparse.OptionalType, Elem: t}
+}
+
 // fittingKinds returns the kinds of Lua value that can be read as type t.
 func fittingKinds(t *luaparse.Type) flow.Kinds {
 	const integer, text = flow.Number | flow.True | flow.String, flow.String | flow.Status
@@ -131,7 +135,7 @@ func (p *pass) fitAbsent(at place, v *flow.Value, want *luaparse.Type, oneOfSeve
 	case v.Only(flow.Boolean) && v.Origin == nil:
 		d = p.report(min(at.level, mayFail), at.node, "%s can be false, which arrives as nil, but it is declared as %s", at.name, want)
 	}
-	d.hint("declare it as %s?, or return a value", want)
+	d.hint("declare it as %s, or return a value", optional(want))
 }
 
 // fitPresent looks closer at a value whose kind fits t.

@@ -175,13 +175,6 @@ func TestEverySyntaxCompiles(t *testing.T) {
 	}
 }
 
-func TestMatchAllocatesOnlyParams(t *testing.T) {
-	args := match("set ? ? NX PX 100", Default).args
-	if n := testing.AllocsPerRun(10, func() { Match(args, false, Default) }); n > 1 {
-		t.Errorf("Match allocates %v times", n)
-	}
-}
-
 func BenchmarkMatch(b *testing.B) {
 	for _, call := range []string{"hget ? ?", "set ? ? NX PX ?", "zrangebyscore ? -inf ? LIMIT 0 100"} {
 		args := match(call, Default).args

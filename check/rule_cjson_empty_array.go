@@ -25,7 +25,7 @@ func checkCjsonEmptyArray(p *pass) {
 		if c.Name != "cjson.encode" || len(c.Args) == 0 {
 			continue
 		}
-		eachWithin(c.Args[0].Value, func(v *flow.Value) {
+		c.Args[0].Value.Walk(func(v *flow.Value) {
 			t := v.Table
 			switch {
 			case v.Origin.IsCall("cjson.decode") && v.Origin.Part == flow.Whole && v.Has(flow.Table):

@@ -40,7 +40,7 @@ func checkGlobalWrite(p *pass) {
 		}
 	}
 	for _, l := range p.Lookups {
-		if index, ok := l.Node.(*luaparse.Index); ok && l.Write && isGlobal(index.Object, "_G") {
+		if index, ok := l.Node.(*luaparse.Index); ok && l.Write && luaparse.IsGlobal(index.Object, "_G") {
 			p.report(fails, index, "scripts cannot set globals, not even through _G").hint("use a local")
 		}
 		if library := l.Object.Library(); l.Write && library != "" && p.servers&redisspec.Default != 0 {

@@ -64,7 +64,7 @@ func (p *pass) checkSpelling() {
 		}
 		switch first := c.Args[0]; c.Name {
 		case "tostring", "cjson.encode", "table.concat":
-			eachWithin(first.Value, func(v *flow.Value) { spelt(first.Node, v, c.Name) })
+			first.Value.Walk(func(v *flow.Value) { spelt(first.Node, v, c.Name) })
 		case "string.format":
 			format, _ := first.Value.Literal()
 			verbs := formatVerb().FindAllString(strings.ReplaceAll(format, "%%", ""), len(c.Args)-1)

@@ -100,7 +100,7 @@ func wrongNothing(o flow.Operation) (side, bool) {
 func (p *pass) coversNothing(mention luaparse.Expr, faulty *luaparse.Binary) bool {
 	switch parent := p.parent(mention).(type) {
 	case *luaparse.Call:
-		return isGlobal(parent.Func, "type")
+		return luaparse.IsGlobal(parent.Func, "type")
 	case *luaparse.Binary:
 		if isEquality(parent.Op) {
 			// In "x ~= nil and x == y", the second term alone decides.

@@ -56,12 +56,8 @@ func retryCode(message string) string {
 // eachError calls visit for each error reply that the script makes, with what is known of its text.
 func (p *pass) eachError(visit func(r flow.Return, text *flow.Value)) {
 	for _, r := range p.Returns {
-		for _, v := range r.Value.Alternatives() {
-			if text, ok := v.ErrorText(); ok && !v.Origin.Is(flow.FromReply) {
-				for _, alternative := range text.Alternatives() {
-					visit(r, alternative)
-				}
-			}
+		for _, text := range r.OwnErrors() {
+			visit(r, text)
 		}
 	}
 }

@@ -103,11 +103,6 @@ func isFalse(e luaparse.Expr) bool {
 	return ok && !b.Value
 }
 
-func isGlobal(e luaparse.Expr, name string) bool {
-	n, ok := e.(*luaparse.Name)
-	return ok && n.Var == nil && n.Name == name
-}
-
 // inOtherBranch reports whether a lies under a condition that b does not, so that the two may never both run.
 func (p *pass) inOtherBranch(a, b luaparse.Node) bool {
 	for _, n := range p.ancestors(a) {

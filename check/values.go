@@ -91,16 +91,6 @@ func (p *pass) eachReturned(visit func(node luaparse.Node, v *flow.Value)) {
 	}
 }
 
-// eachWithin calls visit for each thing that v can be, and for all that those hold.
-func eachWithin(v *flow.Value, visit func(*flow.Value)) {
-	for _, c := range v.Alternatives() {
-		visit(c)
-		if c.Table != nil {
-			c.Table.All(func(inner *flow.Value) { eachWithin(inner, visit) })
-		}
-	}
-}
-
 // eachInputUse calls visit for each place where the script depends on the value of a known entry of KEYS or ARGV.
 func (p *pass) eachInputUse(visit func(node luaparse.Node, v *flow.Value)) {
 	consider := func(node luaparse.Node, v *flow.Value) {

@@ -130,6 +130,12 @@ type (
 	}
 )
 
+// IsGlobal reports whether e is the global of that name, and not a local that hides it.
+func IsGlobal(e Expr, name string) bool {
+	n, ok := e.(*Name)
+	return ok && n.Var == nil && n.Name == name
+}
+
 // An Entry is one item of a table constructor. Key is nil for a positional item.
 type Entry struct {
 	Key, Value Expr

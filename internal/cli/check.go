@@ -111,10 +111,10 @@ func (c *checkCommand) check(checker *check.Checker, files *find.Files) (checkRe
 			fix.Translate(script.Script, reports[i].Findings)
 		}
 		findings := check.Merge(reports)
-		plan := fix.NextPlan(findings)
-		if !c.fix || plan.Fixes == 0 || round == maxFixRounds {
-			return checkResult{findings, len(scripts), fixed, fix.NewPlan(findings).Fixes}, nil
+		if fixable := fix.NewPlan(findings).Fixes; !c.fix || fixable == 0 || round == maxFixRounds {
+			return checkResult{findings, len(scripts), fixed, fixable}, nil
 		}
+		plan := fix.NextPlan(findings)
 		if err := plan.Write(); err != nil {
 			return checkResult{}, err
 		}

@@ -127,7 +127,7 @@ func (w *walker) follow(link entry) error {
 	case err != nil && isLua(link.path):
 		return err
 	case err != nil:
-	case info.IsDir() && !isBelow(link.real, target.real):
+	case info.IsDir() && !IsWithin(link.real, target.real):
 		return w.folder(target)
 	case info.Mode().IsRegular() && isSource(link.path):
 		w.file(target)
@@ -170,7 +170,8 @@ func resolve(path string) (entry, fs.FileInfo, error) {
 	return entry{path, resolved}, info, err
 }
 
-func isBelow(path, dir string) bool {
+// IsWithin reports whether path is dir or lies below it.
+func IsWithin(path, dir string) bool {
 	rel, err := filepath.Rel(dir, path)
 	return err == nil && filepath.IsLocal(rel)
 }

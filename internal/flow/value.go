@@ -176,6 +176,16 @@ func (v *Value) Alternatives() []*Value {
 	return []*Value{v}
 }
 
+// Walk calls visit for each thing that v can be, and for all that those hold.
+func (v *Value) Walk(visit func(*Value)) {
+	for _, c := range v.Alternatives() {
+		visit(c)
+		if c.Table != nil {
+			c.Table.All(func(part *Value) { part.Walk(visit) })
+		}
+	}
+}
+
 func (v *Value) truthy() bool { return v.Only(Any &^ Falsy) }
 func (v *Value) falsy() bool  { return v.Only(Falsy) }
 

@@ -3,6 +3,16 @@ package flow
 // ErrorText returns the message of the error reply that v is, if it is one. v must have its Table.
 func (v *Value) ErrorText() (*Value, bool) { return v.replyText(Error, "err") }
 
+// OwnErrors returns the messages of the error replies that the script itself makes here, one for each that it can be.
+func (r Return) OwnErrors() (texts []*Value) {
+	for _, v := range r.Value.Alternatives() {
+		if text, ok := v.ErrorText(); ok && !v.Origin.Is(FromReply) {
+			texts = append(texts, text.Alternatives()...)
+		}
+	}
+	return texts
+}
+
 // StatusText returns the text of the status reply that v is, if it is one. v must have its Table.
 func (v *Value) StatusText() (*Value, bool) { return v.replyText(Status, "ok") }
 

@@ -64,6 +64,7 @@ func (h *header) inferResult(chunk *luaparse.Chunk) {
 		inputs.Args = append(inputs.Args, p.Input)
 	}
 	found := inputs.Analyze(chunk)
+	defer found.Release()
 	h.returns = signature.Result(chunk, found)
 	h.errors, h.uncoded = signature.Errors(found)
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/luagen/luagen/internal/find"
 	"github.com/luagen/luagen/luaparse"
 )
 
@@ -86,7 +87,7 @@ func treesOf(drafts []*draft) ([]*tree, error) {
 	slices.SortStableFunc(all, func(a, b *tree) int { return len(a.root) - len(b.root) })
 	var trees []*tree
 	for _, t := range all {
-		if i := slices.IndexFunc(trees, func(outer *tree) bool { return isWithin(t.root, outer.root) }); i >= 0 {
+		if i := slices.IndexFunc(trees, func(outer *tree) bool { return find.IsWithin(t.root, outer.root) }); i >= 0 {
 			maps.Copy(trees[i].scripts, t.scripts)
 			maps.Copy(trees[i].included, t.included)
 		} else {
@@ -112,7 +113,7 @@ func treeOf(d *draft) (*tree, error) {
 			return nil, err
 		}
 		seen[piece.File], t.included[path] = true, piece.File
-		for !isWithin(path, t.root) {
+		for !find.IsWithin(path, t.root) {
 			if t.root == filepath.Dir(t.root) {
 				return nil, fmt.Errorf("%s includes a file on another volume", d.script.File.Path)
 			}
@@ -120,9 +121,4 @@ func treeOf(d *draft) (*tree, error) {
 		}
 	}
 	return t, nil
-}
-
-func isWithin(path, dir string) bool {
-	rel, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(rel)
 }

@@ -18,7 +18,11 @@ var errorCode = sync.OnceValue(func() *regexp.Regexp {
 // Errors returns the codes that begin the script's own error replies, and the messages that begin with none.
 func Errors(found *flow.Result) (codes []luaparse.ErrorCode, uncoded []string) {
 	seen := map[string]bool{}
-	for _, text := range errorTexts(found) {
+	var texts []*flow.Value
+	for _, r := range found.Returns {
+		texts = append(texts, r.OwnErrors()...)
+	}
+	for _, text := range texts {
 		m := errorCode().FindStringSubmatch(text.Text)
 		switch {
 		case m == nil, m[1] == "ERR", m[2] != "" && !strings.Contains(m[0], "_"), m[1] == text.Text && !text.Exact:
@@ -34,17 +38,6 @@ func Errors(found *flow.Result) (codes []luaparse.ErrorCode, uncoded []string) {
 		}
 	}
 	return codes, uncoded
-}
-
-func errorTexts(found *flow.Result) (texts []*flow.Value) {
-	for _, r := range found.Returns {
-		for _, v := range r.Value.Alternatives() {
-			if text, ok := v.ErrorText(); ok && !v.Origin.Is(flow.FromReply) {
-				texts = append(texts, text.Alternatives()...)
-			}
-		}
-	}
-	return texts
 }
 
 // isFailure reports whether the caller certainly gets an error.

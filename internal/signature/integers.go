@@ -11,7 +11,10 @@ func findIntegers(chunk *luaparse.Chunk, in Inputs) {
 	// A value tells of one source of a fraction only, so each round may uncover more.
 	for again := true; again && !all(in.Args, func(arg Input) bool { return isWhole(arg.Type) }); {
 		again = false
-		for t := range unwantedFractions(in.Analyze(chunk)) {
+		found := in.Analyze(chunk)
+		unwanted := unwantedFractions(found)
+		found.Release()
+		for t := range unwanted {
 			again = again || !isWhole(t)
 			if t.Fractional = false; t.Kind == luaparse.FloatType {
 				t.Kind = luaparse.IntType
@@ -30,7 +33,7 @@ func isWhole(t *luaparse.Type) bool {
 func unwantedFractions(found *flow.Result) map[*luaparse.Type]bool {
 	unwanted := map[*luaparse.Type]bool{}
 	for _, r := range found.Returns {
-		eachPart(r.Value, func(v *flow.Value) {
+		r.Value.Walk(func(v *flow.Value) {
 			if v.Has(flow.Frac) {
 				unwanted[fractionSource(v)] = true
 			}

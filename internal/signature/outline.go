@@ -102,7 +102,7 @@ func (o *outline) noteFlag(op luaparse.Op, e, other luaparse.Expr) {
 			o.flags[e] = other.Value
 		}
 	case *luaparse.Number:
-		if call, ok := e.(*luaparse.Call); ok && other.Value == 1 && isGlobal(call.Func, "tonumber") && len(call.Args) == 1 {
+		if call, ok := e.(*luaparse.Call); ok && other.Value == 1 && luaparse.IsGlobal(call.Func, "tonumber") && len(call.Args) == 1 {
 			o.flags[call.Args[0]] = "1"
 		}
 	}
@@ -165,18 +165,13 @@ func entryOf(e luaparse.Expr) (entry, bool) {
 }
 
 func listOf(e luaparse.Expr) (flow.Source, bool) {
-	if isGlobal(e, "KEYS") {
+	if luaparse.IsGlobal(e, "KEYS") {
 		return flow.FromKeys, true
 	}
-	return flow.FromArgv, isGlobal(e, "ARGV")
+	return flow.FromArgv, luaparse.IsGlobal(e, "ARGV")
 }
 
 func isList(e luaparse.Expr) bool {
 	_, ok := listOf(e)
 	return ok
-}
-
-func isGlobal(e luaparse.Expr, name string) bool {
-	n, ok := e.(*luaparse.Name)
-	return ok && n.Var == nil && n.Name == name
 }

@@ -103,7 +103,7 @@ func (r *reads) addCall(c flow.Call) {
 
 // addHolder accounts for a value that is used as a whole, and may hold the list.
 func (r *reads) addHolder(v *flow.Value, isList func(*flow.Value) bool) {
-	eachPart(v, func(part *flow.Value) {
+	v.Walk(func(part *flow.Value) {
 		if isList(part) {
 			r.readFrom(1)
 		}

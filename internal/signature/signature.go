@@ -55,13 +55,3 @@ func numberType(times []flow.Time, whole bool) *luaparse.Type {
 	}
 	return &luaparse.Type{Kind: luaparse.DurationType, Unit: times[0].Unit, Fractional: !whole}
 }
-
-// eachPart calls visit for each thing that v can be, and for all that those hold.
-func eachPart(v *flow.Value, visit func(*flow.Value)) {
-	for _, c := range v.Alternatives() {
-		visit(c)
-		if c.Table != nil {
-			c.Table.All(func(part *flow.Value) { eachPart(part, visit) })
-		}
-	}
-}

@@ -79,7 +79,7 @@ func (s *script) addUsages(found *flow.Result) {
 
 // addText notes that the strings in v are used as they are.
 func (s *script) addText(at luaparse.Node, v *flow.Value) {
-	eachPart(v, func(part *flow.Value) {
+	v.Walk(func(part *flow.Value) {
 		if u := s.usages.of(part); part.Has(flow.String) {
 			u.texts = append(u.texts, at.Range())
 		}
